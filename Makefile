@@ -16,6 +16,7 @@ lint: .venv/.installed tests/node_modules/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(NODE_BIN)/biome ci --config-path .biome.json --error-on-warnings
 	$(NODE_BIN)/tsc -p .tsconfig.json
 

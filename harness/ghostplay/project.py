@@ -19,8 +19,8 @@ from ghostplay.errors import BadInput
 from ghostplay.goldens.store import read_goldens
 from ghostplay.hunt.api import Hunting
 from ghostplay.hunt.verdict import judge_for
-from ghostplay.recordings import Names, Recording, find_recordings
-from ghostplay.runs.options import Options
+from ghostplay.messages.options import Options
+from ghostplay.recordings import Names, Recording, find_recordings, with_traces_read
 from ghostplay.runs.playback import Playback
 from ghostplay.runs.pool import Pool, choose_rows
 from ghostplay.server.games import game_factory
@@ -92,7 +92,7 @@ class Project(Hunting):
         return self.replay_cells(list(cells), Options(native=native, trusted=trusted), on_result)
 
     def replay_cells(self, cells: Sequence[Cell], options: Options, on_result: OnResult | None = None) -> list[Result]:
-        _read([recording for recording, _ in cells])
+        with_traces_read([recording for recording, _ in cells])
         # The longest go first, so that the run does not end with one browser at work.
         futures = self.start_cells(sorted(cells, key=lambda cell: -cell[0].trace.frames), options)
         if on_result:
@@ -102,7 +102,7 @@ class Project(Hunting):
 
     def start_cells(self, cells: Sequence[Cell], options: Options) -> dict[Cell, Future[Result]]:
         """Replay in the background, in the order given."""
-        recordings = _read(list(dict.fromkeys(recording for recording, _ in cells)))
+        recordings = with_traces_read(list(dict.fromkeys(recording for recording, _ in cells)))
         judges = {
             r: judge_for(self.pool, r, partial(judge, recording=r, goldens=read_goldens(r.folder), options=options))
             for r in recordings
@@ -112,7 +112,7 @@ class Project(Hunting):
 
     def update(self, names: Names = (), rows: Sequence[str] = (), *, on_result: OnResult | None = None) -> list[Result]:
         """Write new goldens for each recording whose replays agree with each other, on every row."""
-        return self._update(_read(self.recordings(names)), self.rows(rows), None, on_result)
+        return self._update(with_traces_read(self.recordings(names)), self.rows(rows), None, on_result)
 
     def record(
         self,
@@ -172,10 +172,3 @@ class Project(Hunting):
                 if on_result:
                     on_result(result)
         return results
-
-
-def _read(recordings: list[Recording]) -> list[Recording]:
-    """A bad file is told before any browser starts."""
-    for recording in recordings:
-        _ = recording.trace
-    return recordings

@@ -35,6 +35,13 @@ class Recording:
         return read_trace(self.trace_path)
 
 
+def with_traces_read(recordings: list[Recording]) -> list[Recording]:
+    """So that a bad file is told before any browser starts."""
+    for recording in recordings:
+        _ = recording.trace
+    return recordings
+
+
 def new_recording(config: Config, name: str) -> Recording:
     if _UNFIT_NAME.search(name) or len(name.encode(errors="replace")) > 200:
         raise BadInput(f"{name!r} cannot name a recording: it must be fit to name a folder, such as `first-level`.")

@@ -9,9 +9,9 @@ import pytest
 
 from browsers.probe import ENGINES
 from ghostplay.browsers import install
-from ghostplay.browsers.doctor import examine
 from ghostplay.browsers.driver import Launch
 from ghostplay.browsers.finding import find
+from ghostplay.doctor import examine
 from ghostplay.errors import CouldNotRun
 
 

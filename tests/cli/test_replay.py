@@ -66,6 +66,7 @@ def test_flags_beat_the_file(folder, tmp_path):
     assert read_cells(tmp_path / "there/results.json")["第二关", "chromium"]["final_state"] == {"score": 4}
     assert not (folder / "ghostplay-results").exists()
     _, *again = shlex.split(re.search("To reproduce: (.*)", done.output)[1])
+    assert again.count("--game") == 1
     assert cli(tmp_path, *again).exit_code == 1
 
 

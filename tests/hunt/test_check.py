@@ -1,8 +1,11 @@
 import itertools
+import threading
+from concurrent.futures import Future
 
 import pytest
 
 from ghostplay import BadInput
+from ghostplay.hunt.hunter import Hunter, Watcher
 from hunt.hands import ONE_ROW, key, mend, only_finding, played, replays_as_found, typed, with_frames
 from kit import ROOT, assert_matched
 
@@ -122,3 +125,20 @@ def test_the_shipped_games_pass(open_project, tmp_path):
         "cumulative": (2, 0),
         "invariants": (4 * len(project.config.invariants), 0),
     }
+
+
+def test_progress_counts_work_that_ends_out_of_turn(game):
+    project, first, second = played(game(SOUND, "hero", ONE_ROW), PLAY), Future(), Future()
+    second.set_result("second")
+
+    class Releasing(Watcher):
+        def advance(self):
+            if not first.done():
+                first.set_result("first, once the second was counted")
+
+    late = threading.Timer(20, first.set_result, ["first, with no progress"])
+    late.start()
+    hunter = Hunter(project.pool, "check", (), (), 1, Releasing())
+    heard = [result for _, _, result in hunter.collect_all("", [(1, "chromium", first), (2, "chromium", second)])]
+    late.cancel()
+    assert heard == ["first, once the second was counted", "second"]

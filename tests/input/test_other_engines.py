@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from ghostplay.browsers.driver import Gesture
+from ghostplay.messages.options import Options
 from ghostplay.runs.lane import screen_of
-from ghostplay.runs.options import Options
 from ghostplay.trace.schema import Trace
 from kit import make_trace, observe
 

@@ -5,8 +5,8 @@ import io
 import pytest
 from PIL import Image
 
+from ghostplay.messages.options import Options
 from ghostplay.runs.lane import Lane
-from ghostplay.runs.options import Options
 from kit import assert_matched, make_trace, observe, page, save_trace, write_files
 
 FRAMES = 40

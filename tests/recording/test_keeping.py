@@ -119,6 +119,20 @@ def test_a_failed_proof_keeps_the_trace_and_force_replaces_the_old_recording_who
     assert not (folder / "golden.json").exists()
 
 
+def test_each_recording_that_force_replaces_is_set_aside(game):
+    project, notes = game(page(""), config=ONE_ROW), []
+    save_trace(project, "level", make_trace(frames=9999))
+    before = contents(project.config.paths.recordings / "level")
+    for _ in range(2):
+        project.record("level", lambda tab: None, force=True, on_note=notes.append)
+    aside = project.config.paths.results / "replaced"
+    assert contents(aside / "level") == before
+    assert (aside / "level1" / "golden.json").exists()
+    assert [note.rpartition(" is kept in ")[2] for note in notes] == [
+        f"{aside / name}." for name in ("level", "level1")
+    ]
+
+
 @pytest.mark.parametrize(
     ("existing", "force", "complaint"),
     [

@@ -1,6 +1,6 @@
 import pytest
 
-from ghostplay.runs.observation import PageError
+from ghostplay.messages.observation import PageError
 from verdicts.made_up import Bench, run_of
 
 MARKUP = "</script><img src=x onerror=alert(1)>`|[bold]*@@DATA@@\x1b[2J"

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from ghostplay.config.file import load_config
+from ghostplay.messages.options import Options
 from ghostplay.runs.lane import Lane
-from ghostplay.runs.options import Options
 from kit import make_trace
 
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 from werkzeug import Request, Response
 
-from ghostplay.runs.options import Options
+from ghostplay.messages.options import Options
 from ghostplay.server.listener import Listener
 from kit import make_trace, write_files, write_game
 

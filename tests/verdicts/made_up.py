@@ -8,8 +8,8 @@ from PIL import Image
 from ghostplay.config.file import load_config
 from ghostplay.goldens.schema import Machine
 from ghostplay.goldens.store import read_goldens
+from ghostplay.messages.observation import Checkpoint, Observation
 from ghostplay.recordings import Recording
-from ghostplay.runs.observation import Checkpoint, Observation
 from ghostplay.trace.file import write_trace
 from ghostplay.verdicts.cell import Cell
 from ghostplay.verdicts.differences import Expected

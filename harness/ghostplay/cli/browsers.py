@@ -16,7 +16,7 @@ def install() -> None:
 @click.command()
 def doctor() -> None:
     """Say which browsers run, and how to get the rest."""
-    from ghostplay.browsers.doctor import examine
+    from ghostplay.doctor import examine
 
     findings = examine()
     for finding in findings:

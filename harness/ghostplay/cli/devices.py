@@ -40,7 +40,7 @@ def devices(
     from ghostplay.reports.terminal import Terminal
     from ghostplay.server.addresses import EVERYWHERE, LOOPBACK, own_addresses
 
-    with Project(config_path) as project, Terminal(project, json_path) as terminal:
+    with Project(config_path) as project, Terminal(project.config.paths.results, json_path) as terminal:
         matrix, local_rows = Matrix(project.config, names), project.rows(rows)
         first, *others = [host] if host and host != EVERYWHERE else own_addresses() or [LOOPBACK]
         shown, status = None, 0

@@ -28,6 +28,6 @@ results = click.option(
 
 
 def tell_error(error: Exception) -> None:
-    from ghostplay.reports.terminal import plain
+    from ghostplay.reports.stories import printable
 
-    click.echo(f"Error: {plain(str(error)).plain}", err=True)
+    click.echo(f"Error: {printable(str(error))}", err=True)

@@ -49,7 +49,7 @@ def record(
     from ghostplay.recorder.take import how_to_recover
     from ghostplay.reports.terminal import Terminal
 
-    with Project(config_path, headed=headed) as project, Terminal(project, json_path) as terminal:
+    with Project(config_path, headed=headed) as project, Terminal(project.config.paths.results, json_path) as terminal:
         saved: list[Recording] = []
 
         def on_saved(recording: "Recording") -> None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from ghostplay.browsers.shelf import Shelf
     from ghostplay.config.schema import Config
     from ghostplay.recordings import Recording
-    from ghostplay.verdicts.result import Result
 
 
 def _parse_shard(_context: click.Context, _flag: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -77,8 +75,6 @@ def replay(
     from ghostplay.reports.terminal import Terminal
 
     reports = json_path, junit_path, markdown_path
-    given = {"--game": game, "--against": against}
-    repeated = "".join(f" {flag} {shlex.quote(str(value))}" for flag, value in given.items() if value)
 
     def load() -> "Config":
         return Overrides(game, against, jobs, timeout, results_path).apply(load_config(config_path))
@@ -90,13 +86,10 @@ def replay(
                 path.unlink()
 
     def run(config: "Config", chosen: "Sequence[str | Recording]" = names, shelf: "Shelf | None" = None) -> int:
-        with Project(config, headed=headed, shelf=shelf) as project, Terminal(project, *reports) as terminal:
-
-            def hear(result: "Result") -> None:
-                # Without these flags, the command would reproduce another run.
-                result.command += repeated if result.command else ""
-                terminal.hear(result)
-
+        with (
+            Project(config, headed=headed, shelf=shelf) as project,
+            Terminal(config.paths.results, *reports) as terminal,
+        ):
             recordings = project.recordings(chosen)
             if shard := part and project.shard(*part, recordings, rows):
                 own = set(shard.names())
@@ -106,9 +99,9 @@ def replay(
             if not recordings:
                 results = []
             elif update:
-                results = project.update(recordings, rows, on_result=hear)
+                results = project.update(recordings, rows, on_result=terminal.hear)
             else:
-                results = project.replay(recordings, rows, native=native, trusted=trusted, on_result=hear)
+                results = project.replay(recordings, rows, native=native, trusted=trusted, on_result=terminal.hear)
             return terminal.finish(results, wrote_goldens=update, shard=shard)
 
     if watch:

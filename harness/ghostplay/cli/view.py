@@ -36,7 +36,7 @@ def view(name: str, frame: int | None, row: str | None, no_open: bool, port: int
 
     with (
         Project(config_path) as project,
-        Terminal(project) as terminal,
+        Terminal(project.config.paths.results) as terminal,
         closing(open_viewer(project, name, terminal.say, frame, port)) as viewer,
         suppress(KeyboardInterrupt),
     ):

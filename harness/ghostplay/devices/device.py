@@ -1,7 +1,7 @@
 """One device's visit: it replays every recording as it arrives, and then what its owner asks for."""
 
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,19 +10,17 @@ from ghostplay.errors import GhostplayError
 from ghostplay.goldens.store import read_goldens
 from ghostplay.guests.guest import GuestLane
 from ghostplay.guests.visit import Action, Say, Visit
+from ghostplay.messages.options import Options
+from ghostplay.project import Project
 from ghostplay.recorder import Draft, new_header
 from ghostplay.recordings import Recording
-from ghostplay.runs.options import Options
 from ghostplay.trace.schema import Trace
 from ghostplay.verdicts.judge import judge
 from ghostplay.verdicts.result import Result
 
-if TYPE_CHECKING:
-    from ghostplay.project import Project
-
 
 class Device(Visit):
-    def __init__(self, project: "Project", lane: GuestLane, say: Say, matrix: Matrix) -> None:
+    def __init__(self, project: Project, lane: GuestLane, say: Say, matrix: Matrix) -> None:
         super().__init__(project, lane, say)
         self._matrix = matrix
         self._cells: dict[str, dict[str, Any]] = {}

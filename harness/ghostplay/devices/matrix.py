@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
-from ghostplay.recordings import Recording, find_recordings
+from ghostplay.recordings import Recording, find_recordings, with_traces_read
 from ghostplay.verdicts.across import weigh_rows
 from ghostplay.verdicts.result import Result
 
@@ -20,8 +20,7 @@ class Matrix:
         """The rows of those that have joined."""
         self.finished: queue.SimpleQueue[str] = queue.SimpleQueue()
         """A device's row, each time that it has been through the recordings."""
-        for recording in self.recordings():
-            _ = recording.trace
+        with_traces_read(self.recordings())
 
     def recordings(self) -> list[Recording]:
         """As they are on disk now. There may be none, since a phone can make the first."""

@@ -14,8 +14,8 @@ from ghostplay.config.schema import Compare
 from ghostplay.goldens.images import compare_images, pair_digest
 from ghostplay.goldens.schema import Drawing, Golden, Look, Machine, Own, pack, same_pixels, unpack_words
 from ghostplay.goldens.store import Goldens
-from ghostplay.runs.observation import Observation
-from ghostplay.runs.options import Plan
+from ghostplay.messages.observation import Observation
+from ghostplay.messages.options import Plan
 
 
 class Proven(Protocol):

@@ -10,8 +10,8 @@ from msgspec import Struct, field
 
 from ghostplay import limits
 from ghostplay.browsers.driver import Screen
-from ghostplay.runs.observation import Observation, PageError
-from ghostplay.runs.options import Plan
+from ghostplay.messages.observation import Observation, PageError
+from ghostplay.messages.options import Plan
 from ghostplay.trace.schema import Frame
 
 VERSION = 1

@@ -16,6 +16,7 @@ from ghostplay.guests.agents import engine_of, name_of
 from ghostplay.guests.guest import Guest, GuestLane
 from ghostplay.guests.visit import Action, Visit
 from ghostplay.server.admission import Admission, recall, remember
+from ghostplay.server.app import json_response
 from ghostplay.server.listener import Listener
 
 _PREFIX = "/__ghostplay/guest"
@@ -68,19 +69,19 @@ class Lobby:
                 GuestLane(self._config, name, Row(engine=engine_of(agent)), guest)
             )
         visit.start()
-        response = _json(key)
+        response = json_response(key)
         remember(request, response, "visit", key)
         return response
 
     def _watch(self, key: str, version: int) -> Response:
-        return _json((self._visits.get(key) or abort(404)).guest.watch(version))
+        return json_response((self._visits.get(key) or abort(404)).guest.watch(version))
 
     def _act(self, key: str) -> Response:
         try:
             (self._visits.get(key) or abort(404)).hear(msgspec.json.decode(request.get_data(), type=Action))
         except msgspec.MsgspecError as error:
             abort(400, str(error))
-        return _json(None)
+        return json_response(None)
 
 
 def _as_script(response: Response) -> Response:
@@ -88,7 +89,3 @@ def _as_script(response: Response) -> Response:
     if request.path.endswith(".js"):
         response.mimetype = "text/javascript"
     return response
-
-
-def _json(value: object) -> Response:
-    return Response(msgspec.json.encode(value), headers={"Cache-Control": "no-store"}, mimetype="application/json")

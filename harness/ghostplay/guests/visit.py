@@ -6,20 +6,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ghostplay.errors import GhostplayError
 from ghostplay.guests.guest import GuestLane
+from ghostplay.messages.options import Options
+from ghostplay.project import Project
 from ghostplay.recorder import Draft, Take
 from ghostplay.recorder.take import LAST_WORDS, how_to_recover
-from ghostplay.runs.options import Options
 from ghostplay.trace.schema import Scale, Trace, Viewport
-
-if TYPE_CHECKING:
-    from ghostplay.project import Project
 
 Say = Callable[[str], object]
 
@@ -41,7 +39,7 @@ class Left(Exception):
 
 
 class Visit(ABC):
-    def __init__(self, project: "Project", lane: GuestLane, say: Say) -> None:
+    def __init__(self, project: Project, lane: GuestLane, say: Say) -> None:
         self.project, self.lane, self.guest, self._say = project, lane, lane.guest, say
         self.inbox: queue.SimpleQueue[Action] = queue.SimpleQueue()
         self._take: Take | None = None

@@ -60,14 +60,14 @@ def chaos(hunter: Hunter, runs: int, kinds: Sequence[str], weather: Weather | No
         for kind, trace in [] if clean.hung else tries:
             probe = changed(hunter.probe(row), kind=kind)
             jobs.append((recording.name, row, hunter.submit(row, partial(work, probe=probe, trace=trace))))
-    hunter.watcher.begin("Replaying under faults", len(jobs))
     fates: Counter[bool] = Counter()
-    for name, row, future in jobs:
-        if trial := hunter.collect(row, future):
-            hunter.hunt.runs += 1
-            fates.update(str(fate.key).endswith("lost") for fate in trial.run.fates)
-            for failure in trial.failures:
-                hunter.keep(name, row, trial.trace, failure)
+    for name, row, trial in hunter.collect_all("Replaying under faults", jobs):
+        if not trial:
+            continue
+        hunter.hunt.runs += 1
+        fates.update(str(fate.key).endswith("lost") for fate in trial.run.fates)
+        for failure in trial.failures:
+            hunter.keep(name, row, trial.trace, failure)
     if "network" in kinds:
         hunter.note(f"The network faults met {fates.total()} requests and messages, and lost {fates[True]}.")
     if len(hangs) >= _MOST_HANGS and hunter.hunt.runs < len(jobs):

@@ -43,16 +43,16 @@ def check(hunter: Hunter, runs: int) -> None:
             if (declared.idempotent or declared.cumulative) and not first.hung:
                 works.append(partial(_act, probe=probe, trace=_with_actions(trace, declared, rng)))
             jobs += [(recording.name, row, hunter.submit(row, work)) for work in works]
-    hunter.watcher.begin("Checking", len(jobs))
     totals: Counter[tuple[str, str]] = Counter()
     violations: Counter[str] = Counter()
-    for name, row, future in jobs:
-        if counted := hunter.collect(row, future):
-            hunter.hunt.runs += 1
-            totals.update(counted.tried)
-            for failure in counted.failures:
-                violations[failure.kind] += 1
-                hunter.keep(name, row, counted.trace, failure)
+    for name, row, counted in hunter.collect_all("Checking", jobs):
+        if not counted:
+            continue
+        hunter.hunt.runs += 1
+        totals.update(counted.tried)
+        for failure in counted.failures:
+            violations[failure.kind] += 1
+            hunter.keep(name, row, counted.trace, failure)
     expected = [("round-trip", "")] * bool(declared.save)
     expected += [("idempotent", name) for name in declared.idempotent]
     expected += [("cumulative", name) for name in declared.cumulative]

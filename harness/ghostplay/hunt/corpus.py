@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ghostplay.hunt.trial import Trial
+from ghostplay.messages.observation import Feature, Observation
 from ghostplay.recordings import Recording
-from ghostplay.runs.observation import Feature, Observation
 from ghostplay.trace.schema import Trace
 
 _QUOTED = re.compile(r'^\w+|"[^"]*"|#\w+')

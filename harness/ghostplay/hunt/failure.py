@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ghostplay.runs.observation import Checked, Observation, PageError
+from ghostplay.messages.observation import Checked, Observation, PageError
 from ghostplay.verdicts.changes import state_changes
 
 Kind = Literal[

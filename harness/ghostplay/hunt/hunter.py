@@ -3,8 +3,8 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, as_completed
 from dataclasses import replace as changed
 from functools import partial
 from pathlib import Path
@@ -17,12 +17,13 @@ from ghostplay.hunt.finding import Finding, Hunt, Size, write_finding
 from ghostplay.hunt.lead import Lead
 from ghostplay.hunt.probe import Probe
 from ghostplay.hunt.trial import Trial
-from ghostplay.recordings import Names, Recording, find_recordings
+from ghostplay.messages.options import Options
+from ghostplay.recordings import Names, Recording, find_recordings, with_traces_read
 from ghostplay.runs.lane import Lane, screen_of
-from ghostplay.runs.options import Options
 from ghostplay.runs.pool import Pool, choose_rows
 from ghostplay.trace.schema import Trace
 
+K = TypeVar("K")
 T = TypeVar("T")
 MOST_FINDINGS = 20
 _LEAST_PATIENCE = 10
@@ -59,9 +60,7 @@ class Hunter:
         self._leads: dict[tuple[str, ...], Lead] = {}
         self.patience = _LEAST_PATIENCE
         """Seconds of silence that are taken for a hang. A page's first frames may take as long as a clean run did."""
-        # A bad file is told before any browser starts.
-        for recording in self.recordings:
-            _ = recording.trace
+        with_traces_read(self.recordings)
         self._known = {row: known_errors(pool, self.recordings, row) for row in self.rows}
 
     def probe(self, row: str) -> Probe:
@@ -85,20 +84,29 @@ class Hunter:
             if counts:
                 self.watcher.advance()
 
+    def collect_all(self, doing: str, jobs: Sequence[tuple[K, str, Future[T]]]) -> Iterator[tuple[K, str, T | None]]:
+        """Results come in the order given, so that a seed decides the findings. Progress counts whatever has ended."""
+        self.watcher.begin(doing, len(jobs))
+        ending, ended = as_completed(future for _, _, future in jobs), set[object]()
+        for key, row, future in jobs:
+            while future not in ended:
+                ended.add(next(ending))
+                self.watcher.advance()
+            yield key, row, self.collect(row, future, counts=False)
+
     def note(self, text: str) -> None:
         if text not in self.hunt.notes:
             self.hunt.notes.append(text)
 
     def baselines(self, options: Options | None = None) -> dict[tuple[Recording, str], Trial]:
         """Each recording as it is, on each row where it runs. This shows a bad config, and how slow a clean run is."""
-        self.watcher.begin("Replaying", len(self.recordings) * len(self.rows))
         probes = {row: changed(self.probe(row), options=options or Options(), patience=None) for row in self.rows}
-        futures = {
-            (recording, row): self.submit(row, partial(probes[row].look, trace=recording.trace, whole=True))
+        jobs = [
+            (recording, row, self.submit(row, partial(probes[row].look, trace=recording.trace, whole=True)))
             for recording in self.recordings
             for row in self.rows
-        }
-        trials = {cell: trial for cell, future in futures.items() if (trial := self.collect(cell[1], future))}
+        ]
+        trials = {(recording, row): trial for recording, row, trial in self.collect_all("Replaying", jobs) if trial}
         for trial in trials.values():
             if unchecked := next((rule for rule in trial.run.broken if rule.kind == "unchecked"), None):
                 raise BadInput(f"{self.config.path}: {unchecked.message}")

@@ -26,9 +26,7 @@ class Lead:
     def settle(self, lane: Lane, runs: int, on_run: Callable[[], None]) -> bool:
         """Shrink, confirm and save it. Returns False if `runs` ran out before shrinking was done."""
 
-        def look(
-            trace: Trace,
-        ) -> Trial:
+        def look(trace: Trace) -> Trial:
             on_run()
             trial = self.probe.look(lane, trace)
             if self.probe.kind == "hang" and not trial.hung:

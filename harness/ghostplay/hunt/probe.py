@@ -10,9 +10,9 @@ from ghostplay.hunt.failure import Failure, Kind, changes
 from ghostplay.hunt.rates import compare_rates
 from ghostplay.hunt.round_trip import round_trip
 from ghostplay.hunt.trial import Manner, Trial, run_trial
+from ghostplay.messages.observation import Observation
+from ghostplay.messages.options import Options
 from ghostplay.runs.lane import Lane
-from ghostplay.runs.observation import Observation
-from ghostplay.runs.options import Options
 from ghostplay.runs.pool import Pool
 from ghostplay.trace.schema import Trace
 from ghostplay.verdicts.differences import first_difference

@@ -7,56 +7,37 @@ import shlex
 import textwrap
 import time
 from pathlib import Path
-from typing import Self
 
 import msgspec
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
 from ghostplay import files
 from ghostplay.hunt.finding import Criterion, Finding, Hunt, Size
 from ghostplay.hunt.hunter import Watcher
-from ghostplay.reports.terminal import plain
+from ghostplay.reports.console import Output
 
 _LOG_EVERY = 5
 _SHOWN_FAULTS = 8
 
 
-class HuntTerminal(Watcher):
+class HuntTerminal(Output, Watcher):
     def __init__(self) -> None:
-        self._console = Console(highlight=False)
-        if not self._console.is_terminal:
-            self._console.width = 1000
-        columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-        self._progress = Progress(*columns, console=self._console, transient=True, refresh_per_second=4)
+        super().__init__()
         self._began = self._logged = time.monotonic()
 
-    def __enter__(self) -> Self:
-        if self._console.is_terminal:
-            self._progress.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._progress.live.is_started:
-            self._progress.stop()
-
     def begin(self, doing: str, total: int | None) -> None:
-        for task in self._progress.task_ids:
-            self._progress.remove_task(task)
-        self._progress.add_task(plain(doing).plain, total=total)
-        if not self._console.is_terminal:
-            self._say(doing)
+        self._begin_task(doing, total)
+        if self._is_log:
+            self.say(doing)
 
     def advance(self) -> None:
-        task = self._progress.tasks[0]
-        self._progress.advance(task.id)
-        if not self._console.is_terminal and time.monotonic() - self._logged > _LOG_EVERY:
+        task = self._advance_task()
+        if self._is_log and time.monotonic() - self._logged > _LOG_EVERY:
             self._logged = time.monotonic()
-            self._say(f"[{task.completed}{f'/{task.total}' if task.total else ''}] {task.description}")
+            self.say(f"[{task.completed}{f'/{task.total}' if task.total else ''}] {task.description}")
 
     def found(self, finding: Finding) -> None:
-        self._say(f"Found on {finding.browser}: {finding.failure.message.splitlines()[0][:200]}", "red")
+        self.say(f"Found on {finding.browser}: {finding.failure.message.splitlines()[0][:200]}", "red")
 
     def show(self, hunt: Hunt) -> None:
         for finding in hunt.findings:
@@ -68,20 +49,20 @@ class HuntTerminal(Watcher):
                 style = "red" if line.violations else None if line.total else "dim"
                 table.add_row(line.check, f"{line.total:,}", f"{line.violations:,}", _remark(line), style=style)
             self._console.print("", table)
-        self._say("")
+        self.say("")
         for note in hunt.notes:
-            self._say(note, "dim")
+            self.say(note, "dim")
         for trouble in hunt.troubles:
-            self._say(trouble, "bold yellow")
+            self.say(trouble, "bold yellow")
         found = _count(len(hunt.findings), "finding") if hunt.findings else "Nothing found"
         summary = (
             f"{found} in {_count(hunt.runs, 'run')} with seed {hunt.seed}, in {time.monotonic() - self._began:.1f} s"
         )
-        self._say(summary, {0: "green", 1: "bold red"}.get(hunt.exit_status, "bold yellow"))
+        self.say(summary, {0: "green", 1: "bold red"}.get(hunt.exit_status, "bold yellow"))
 
     def _show_finding(self, finding: Finding) -> None:
         failure = finding.failure
-        self._say(
+        self.say(
             f"\n{failure.kind} at frame {failure.frame} on {finding.browser}, from {finding.recording}", "bold red"
         )
         lines = [failure.message, *(f"Fault at {fault}" for fault in finding.faults[:_SHOWN_FAULTS])]
@@ -89,15 +70,12 @@ class HuntTerminal(Watcher):
             lines.append(f"Shrunk to {_size(finding.size)}, from {_size(finding.found_as)}.")
         if not finding.confirmed:
             lines.append("It did not show again in a replay, so it depends on more than the trace.")
-        self._say(textwrap.indent("\n".join(lines), "  "))
+        self.say(textwrap.indent("\n".join(lines), "  "))
         path = Path(finding.path)
         shown = shlex.quote(os.fspath(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))
-        self._say(
+        self.say(
             f"  ghostplay replay {shown} --browser {shlex.quote(finding.browser)}\n  ghostplay view {shown}", "cyan"
         )
-
-    def _say(self, text: str, style: str = "") -> None:
-        self._console.print(plain(text, style), soft_wrap=True)
 
 
 def write_csv(path: Path, hunt: Hunt) -> None:

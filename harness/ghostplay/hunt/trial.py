@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from ghostplay.hunt.failure import Failure, failures_in
+from ghostplay.messages.observation import Aim, Observation
+from ghostplay.messages.options import Options
 from ghostplay.runs.lane import Lane
-from ghostplay.runs.observation import Aim, Observation
-from ghostplay.runs.options import Options
-from ghostplay.runs.session import Stuck
+from ghostplay.server.session import Stuck
 from ghostplay.trace.schema import Event, Trace
 
 UNAIMED = ":point"

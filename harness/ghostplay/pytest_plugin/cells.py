@@ -1,6 +1,7 @@
 """The test of one recording on one row. It is a pytest function, so a conftest's fixtures apply to it."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,16 @@ import pytest
 
 from ghostplay.config.schema import Config
 from ghostplay.project import Cell, Project
-from ghostplay.pytest_plugin.finding import suite_of
 from ghostplay.recordings import Recording
-from ghostplay.reports.terminal import plain
+from ghostplay.reports.stories import printable
 from ghostplay.reports.words import cause, explain
 from ghostplay.verdicts.result import Result
 
+Run = Callable[["CellTest", Project, pytest.TempPathFactory], Result]
+
 
 def failure_text(result: Result) -> str:
-    return plain(f"{result.outcome}: {explain(result)}").plain
+    return printable(f"{result.outcome}: {explain(result)}")
 
 
 def _replay_cell(
@@ -25,17 +27,17 @@ def _replay_cell(
 ) -> None:
     test = request.node
     test.results_folder = ghostplay_project.config.paths.results
-    test.result = result = suite_of(request.config).result(test, ghostplay_project, tmp_path_factory)
+    test.result = result = test.run(test, ghostplay_project, tmp_path_factory)
     if result.outcome != "matched":
         pytest.fail(failure_text(result), pytrace=False)
     if result.known:
-        pytest.xfail(plain(cause(result)).plain)
+        pytest.xfail(printable(cause(result)))
 
 
 class CellTest(pytest.Function):
-    def __init__(self, *, recording: Recording, row: str, settings: Config, **rest: Any) -> None:
+    def __init__(self, *, recording: Recording, row: str, settings: Config, run: Run, **rest: Any) -> None:
         super().__init__(callobj=_replay_cell, **rest)
-        self.recording, self.row = recording, row
+        self.recording, self.row, self.run = recording, row, run
         self.results_folder = settings.paths.results
         self.place = 0
         """Its position among the tests that were chosen."""

@@ -82,4 +82,6 @@ class RecordingFile(pytest.File):
         if folder.parent.resolve() == settings.paths.recordings.resolve() and is_recording(folder):
             recording = Recording(folder)
             for row in rows:
-                yield CellTest.from_parent(self, name=row, recording=recording, row=row, settings=settings)
+                yield CellTest.from_parent(
+                    self, name=row, recording=recording, row=row, settings=settings, run=suite.result
+                )

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from ghostplay.project import Project
     from ghostplay.runs.playback import Playback
 
-FAILURE = pytest.StashKey[BaseException | None]()
-
 
 class Replay(Protocol):
     """The type of the `replay` fixture."""
@@ -83,6 +81,6 @@ def replay(request: pytest.FixtureRequest, ghostplay_project: Project, ghostplay
 
     yield play
     # pytest does not throw a test's failure into its fixtures, and a page that hangs must not go on to the next test.
-    if isinstance(failure := request.node.stash.get(FAILURE, None), CouldNotRun):
+    if isinstance(failure := suite_of(request.config).last_error, CouldNotRun):
         games.__exit__(type(failure), failure, None)
     games.close()

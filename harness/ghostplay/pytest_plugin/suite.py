@@ -18,11 +18,10 @@ from ghostplay.config.file import load_config
 from ghostplay.config.overrides import Overrides
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput, GhostplayError
+from ghostplay.messages.options import Options
 from ghostplay.project import Cell, Project
 from ghostplay.pytest_plugin.cells import CellTest
-from ghostplay.pytest_plugin.fixtures import FAILURE
 from ghostplay.recordings import Recording
-from ghostplay.runs.options import Options
 from ghostplay.runs.pool import choose_rows
 from ghostplay.verdicts.result import Result
 
@@ -38,6 +37,7 @@ class Suite:
         self._per_test_fixtures: set[str] = set()
         self._chosen_rows: defaultdict[Recording, list[str]] = defaultdict(list)
         self.refused: set[Path] = set()
+        self.last_error: BaseException | None = None
 
     def load(self, path: Path) -> Config:
         if path not in self._settings:
@@ -121,8 +121,7 @@ class Suite:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        error = call.excinfo and call.excinfo.value
-        item.stash[FAILURE] = error
+        self.last_error = error = call.excinfo.value if call.excinfo else None
         if isinstance(item, CellTest) and call.when != "teardown":
             if isinstance(error, GhostplayError):
                 report.longrepr = f"error: {error}"

@@ -8,9 +8,10 @@ import pytest
 
 from ghostplay.config.schema import Paths
 from ghostplay.pytest_plugin.cells import failure_text
-from ghostplay.reports.results_file import read_results
-from ghostplay.reports.terminal import could_be_accepted, plain
+from ghostplay.reports.stories import printable
+from ghostplay.reports.terminal import could_be_accepted
 from ghostplay.reports.writing import write_reports
+from ghostplay.verdicts.across import weigh_rows
 from ghostplay.verdicts.result import Result
 
 
@@ -24,15 +25,11 @@ def summarise(config: pytest.Config, reports: list[pytest.TestReport]) -> list[s
         folder = here / Paths().results
         for result, message in zip(results, messages, strict=True):
             result.recording = f"{message['game']}/{result.recording}"
-    named = {
-        kind: path and here / path
-        for kind in ("json", "markdown")
-        for path in [config.getoption(f"--ghostplay-{kind}")]
-    }
-    page = write_reports(results, folder, **named)
+    given = {kind: config.getoption(f"--ghostplay-{kind}") for kind in ("json", "markdown")}
+    named = {kind: here / path for kind, path in given.items() if path}
 
     # Only now, with every row in, can a diagnosis tell a regression from engines that disagree.
-    results = read_results(folder).results
+    page = write_reports(weigh_rows(results), folder, **named)
     for report, result in zip(reports, results, strict=True):
         if report.failed and result.diagnosis:
             report.longrepr = failure_text(result)
@@ -48,4 +45,4 @@ def summarise(config: pytest.Config, reports: list[pytest.TestReport]) -> list[s
         lines.append(f"The goldens of {written} recording{'s' * (written != 1)} are up to date.")
     elif any(map(could_be_accepted, results)) and not config.getoption("--ghostplay-update"):
         lines.append("If the change is meant, accept it with `pytest --ghostplay-update`.")
-    return [plain(line).plain for line in [*lines, f"Report: {page}"]]
+    return [printable(line) for line in [*lines, f"Report: {page}"]]

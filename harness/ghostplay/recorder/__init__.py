@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from ghostplay.browsers.display import has_display
 from ghostplay.config.schema import Config, Game, Row
 from ghostplay.errors import CouldNotRun
+from ghostplay.messages.options import Options
 from ghostplay.recorder.draft import Draft
 from ghostplay.recorder.script import Script, follow_script
 from ghostplay.recorder.take import Take, how_to_recover
 from ghostplay.runs.lane import Lane
-from ghostplay.runs.options import Options
 from ghostplay.trace.schema import Header, Trace
 from ghostplay.verdicts.update import Live
 

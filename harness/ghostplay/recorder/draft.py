@@ -1,7 +1,8 @@
-"""Where a recording is written while it is played. One that it replaces stays until the play has ended."""
+"""Where a recording is written while it is played. One that it replaces is set aside when the play has ended."""
 
 import itertools
 import shutil
+from pathlib import Path
 
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput, CouldNotRun
@@ -11,6 +12,7 @@ from ghostplay.recordings import Recording, new_recording
 class Draft:
     def __init__(self, config: Config, name: str, force: bool = False) -> None:
         self.recording = self.written = new_recording(config, name)
+        self._replaced = config.paths.results / "replaced"
         folder = self.recording.folder
         if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
             return
@@ -20,16 +22,23 @@ class Draft:
             raise BadInput(
                 f"{folder} exists already. Choose another name, or replace it with `ghostplay record --force`."
             )
-        beside = (folder.with_name(f"{name}-new{number or ''}") for number in itertools.count())
-        self.written = Recording(next(path for path in beside if not path.exists()))
+        self.written = Recording(_unused(folder.with_name(f"{name}-new")))
 
-    def keep(self) -> None:
+    def keep(self) -> Path | None:
+        """Returns where the old recording went. A browser that crashes looks just like one that was closed."""
         if self.written == self.recording:
-            return
-        folder = self.recording.folder.resolve()
+            return None
+        folder, aside = self.recording.folder.resolve(), _unused(self._replaced / self.recording.name)
         try:
-            shutil.rmtree(folder)
+            aside.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(folder, aside)
             shutil.move(self.written.folder, folder)
         except OSError as error:
             raise CouldNotRun(f"{folder} could not be replaced: {error.strerror}.") from error
         self.written = self.recording
+        return aside
+
+
+def _unused(path: Path) -> Path:
+    numbered = (path.with_name(f"{path.name}{number or ''}") for number in itertools.count())
+    return next(other for other in numbered if not other.exists())

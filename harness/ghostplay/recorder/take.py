@@ -7,12 +7,12 @@ from functools import cache
 from typing import Self
 
 from ghostplay.errors import CouldNotRun
+from ghostplay.messages.observation import Batch
+from ghostplay.messages.options import Options
 from ghostplay.recorder.draft import Draft
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import Lane, screen_of
-from ghostplay.runs.observation import Batch
-from ghostplay.runs.options import Options
-from ghostplay.runs.session import Stuck
+from ghostplay.server.session import Stuck
 from ghostplay.trace.file import Journal, write_trace
 from ghostplay.trace.schema import Trace
 from ghostplay.trace.secrets import Scrubber
@@ -68,7 +68,8 @@ class Take:
         if not self.live.run.frames:
             raise CouldNotRun("The recording ended before the game's first frame, so there is nothing to save.")
         try:
-            self._draft.keep()
+            if aside := self._draft.keep():
+                self._on_note(f"The recording that this one replaces is kept in {aside}.")
         except CouldNotRun as failure:
             raise self._with_what_is_kept(failure) from failure
         return interrupted

@@ -2,21 +2,16 @@
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
-from ghostplay.reports.stories import matrix, printable, stories, tally
+from ghostplay.reports.console import Output, plain
+from ghostplay.reports.stories import matrix, stories, tally
 from ghostplay.reports.words import label
 from ghostplay.reports.writing import write_reports
 from ghostplay.shards import Shard
 from ghostplay.verdicts.result import Result, exit_status
-
-if TYPE_CHECKING:
-    from ghostplay.project import Project
 
 _COLOURS = {
     "matched": "green",
@@ -27,63 +22,34 @@ _COLOURS = {
 }
 # Past these, a diagnosis is left to the report.
 _WHOLE_STORIES = 8
-# In a log nothing is gained by wrapping.
-_LOG_WIDTH = 1000
 
 
-def plain(text: str, style: str = "") -> Text:
-    """Names and messages come from games and strangers' traces, and must not steer the terminal."""
-    return Text(printable(text), style)
-
-
-class Terminal:
+class Terminal(Output):
     def __init__(
         self,
-        project: "Project | Path",
+        folder: Path,
         json_path: Path | None = None,
         junit_path: Path | None = None,
         markdown_path: Path | None = None,
     ) -> None:
-        """Reports go to the project's results folder, or to the folder that is given in its place."""
-        self._folder = project if isinstance(project, Path) else project.config.paths.results
+        """The report goes into `folder`."""
+        super().__init__()
+        self._folder = folder
         self._paths = {"json": json_path, "junit": junit_path, "markdown": markdown_path}
-        self._console = Console(highlight=False)
-        if not self._console.is_terminal:
-            self._console.width = _LOG_WIDTH
-        columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-        self._progress = Progress(*columns, console=self._console, transient=True, refresh_per_second=4)
         self._began = time.perf_counter()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop_progress()
-
-    def _stop_progress(self) -> None:
-        if self._progress.live.is_started:
-            self._progress.stop()
-
-    def say(self, text: str, style: str = "") -> None:
-        self._console.print(plain(text, style), soft_wrap=True)
 
     def expect(self, cells: int, doing: str) -> None:
         self._began = time.perf_counter()
-        for task in self._progress.task_ids:
-            self._progress.remove_task(task)
-        self._progress.add_task(doing, total=cells)
-        if self._console.is_terminal:
-            self._progress.start()
+        self._begin_task(doing, cells)
 
     def hear(self, result: Result) -> None:
-        task = self._progress.tasks[0]
-        self._progress.advance(task.id)
-        if not self._console.is_terminal:
+        task = self._advance_task()
+        if self._is_log:
             self.say(f"[{task.completed}/{task.total}] {result.recording} on {result.browser}: {label(result)}")
 
     def finish(self, results: list[Result], wrote_goldens: bool = False, shard: Shard | None = None) -> int:
         """Returns the exit status."""
-        self._stop_progress()
+        self._end_task()
         try:
             report = write_reports(results, self._folder, shard=shard, **self._paths)
         finally:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ghostplay.runs.observation import PageError
+from ghostplay.messages.observation import PageError
 from ghostplay.verdicts.changes import Change
 from ghostplay.verdicts.result import Cause, Changes, Counts, Diagnosis, Result
 

@@ -13,10 +13,9 @@ from ghostplay.browsers.launching import launch
 from ghostplay.browsers.shelf import Shelf
 from ghostplay.config.schema import Config, Row
 from ghostplay.errors import CouldNotRun
-from ghostplay.runs.observation import Batch, Observation
-from ghostplay.runs.options import Options
+from ghostplay.messages.observation import Batch, Observation
+from ghostplay.messages.options import Options
 from ghostplay.runs.playback import Playback
-from ghostplay.runs.session import Session
 from ghostplay.server.addresses import address_towards
 from ghostplay.server.admission import Admission
 from ghostplay.server.app import create_app
@@ -24,6 +23,7 @@ from ghostplay.server.bundle import bundle
 from ghostplay.server.games import base_path, game_factory
 from ghostplay.server.listener import Listener
 from ghostplay.server.network import allowed_hosts
+from ghostplay.server.session import Session
 from ghostplay.trace.schema import Header, Trace
 
 # A browser has its own reasons to be slow, such as starting on a busy machine.
@@ -120,9 +120,12 @@ class Lane:
             timezone=row.timezone or header.timezone,
         )
         options = replace(
-            options, viewport=row.viewport, scale=row.scale, display_rate=options.display_rate or row.display_rate
+            options,
+            viewport=row.viewport,
+            scale=row.scale,
+            display_rate=options.display_rate or row.display_rate,
+            user_agent=row.user_agent,
         )
-        options = replace(options, user_agent=row.user_agent)
         try:
             with _making_app:
                 game = self._make_game()

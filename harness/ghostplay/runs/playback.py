@@ -7,8 +7,8 @@ from PIL.Image import Image
 from ghostplay.browsers.driver import Driver
 from ghostplay.errors import BadInput, CouldNotRun
 from ghostplay.goldens.images import decode
-from ghostplay.runs.observation import Batch, Observation, Pause
-from ghostplay.runs.session import Command, Session
+from ghostplay.messages.observation import Batch, Observation, Pause
+from ghostplay.server.session import Command, Session
 
 
 class Playback:

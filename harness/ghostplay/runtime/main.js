@@ -22,7 +22,7 @@ const WAITING_MS = 1000;
 
 /** @param {any} error */
 function failed(error) {
-  post({ failure: error?.message || String(error), failure_stack: String(error?.stack) });
+  post({ failure: error?.message || String(error) });
 }
 
 /** The game hears `load` only after all that it began while loading. @param {Promise<unknown>} loaded @param {Steps} run @returns {Steps} */

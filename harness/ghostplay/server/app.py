@@ -10,10 +10,10 @@ from markupsafe import Markup
 from werkzeug import Request, Response
 from werkzeug.exceptions import ServiceUnavailable
 
-from ghostplay.runs.observation import Batch
-from ghostplay.runs.session import Session
+from ghostplay.messages.observation import Batch
 from ghostplay.server import inject
 from ghostplay.server.bundle import bundle
+from ghostplay.server.session import Session
 
 _STAGE = Markup(
     '<!doctype html><link rel="icon" href="data:,"><body style="margin:0;overflow:hidden">'
@@ -44,18 +44,18 @@ def create_app(current: Callable[[], Session | None]) -> WSGIApplication:
 
     @endpoints.get("/__ghostplay/<token>/<run>/events")
     def events(token: str, run: str) -> Response:
-        return _json(session_for(token, run).events_from(request.args.get("from", 0, int)))
+        return json_response(session_for(token, run).events_from(request.args.get("from", 0, int)))
 
     @endpoints.post("/__ghostplay/<token>/<run>/cookies")
     def cookies(token: str, run: str) -> Response:
         session_for(token, run).cookies.follow_page(request.get_data(as_text=True))
-        return _json(None)
+        return json_response(None)
 
     @endpoints.post("/__ghostplay/<token>/<run>/batches")
     def batches(token: str, run: str) -> Response:
         session = session_for(token, run)
         try:
-            return _json(session.receive(msgspec.json.decode(request.get_data(), type=list[Batch])))
+            return json_response(session.receive(msgspec.json.decode(request.get_data(), type=list[Batch])))
         except msgspec.MsgspecError as error:
             session.fail(f"The page sent something that Ghostplay cannot keep: {error}.")
             abort(400)
@@ -70,5 +70,5 @@ def create_app(current: Callable[[], Session | None]) -> WSGIApplication:
     return app
 
 
-def _json(value: object) -> Response:
+def json_response(value: object) -> Response:
     return Response(msgspec.json.encode(value), headers={"Cache-Control": "no-store"}, mimetype="application/json")

@@ -11,10 +11,10 @@ import msgspec
 import urllib3
 from werkzeug import Request, Response
 
-from ghostplay.runs.session import Session
 from ghostplay.server import network
 from ghostplay.server.rewrite import rewrite_page
 from ghostplay.server.scripts import rewrite_script
+from ghostplay.server.session import Session
 
 RUNTIME_PATH = "/__ghostplay/runtime.js"
 _WORKER = re.compile(r"[?&]__ghostplay=(classic|module)$")

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
+from ghostplay.messages.observation import Observation
+from ghostplay.messages.options import Options
 from ghostplay.runs.lane import Lane
-from ghostplay.runs.observation import Observation
-from ghostplay.runs.options import Options
 from ghostplay.trace.schema import Trace
 from ghostplay.verdicts.differences import Expected, first_difference
 

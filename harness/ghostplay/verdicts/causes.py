@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from ghostplay.goldens.schema import Golden, Machine
-from ghostplay.runs.observation import Observation
-from ghostplay.runs.options import Options
+from ghostplay.messages.observation import Observation
+from ghostplay.messages.options import Options
 from ghostplay.verdicts.cell import Cell
 from ghostplay.verdicts.differences import Difference
 from ghostplay.verdicts.result import Cause

@@ -14,9 +14,9 @@ from ghostplay.config.schema import Config, Row, check_image_size
 from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.images import thumbnail
 from ghostplay.goldens.schema import Machine
+from ghostplay.messages.observation import Observation
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import screen_of
-from ghostplay.runs.observation import Observation
 from ghostplay.verdicts.diagnosis import diagnose
 from ghostplay.verdicts.differences import Difference, Expected, differences
 from ghostplay.verdicts.result import Cause, Pictures, Result, Setup, Shot, Sighting, result_of

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from ghostplay.runs.observation import Checkpoint, Observation
+from ghostplay.messages.observation import Checkpoint, Observation
 from ghostplay.trace.schema import Event, Trace
 from ghostplay.verdicts.changes import Change, call_change, state_changes
 from ghostplay.verdicts.differences import Difference, Expected

@@ -9,7 +9,7 @@ from ghostplay.config.schema import Compare
 from ghostplay.goldens.images import Mismatch, compare_images, pair_digest
 from ghostplay.goldens.schema import Drawn, unpack_json, unpack_words
 from ghostplay.goldens.store import Goldens
-from ghostplay.runs.observation import Checkpoint, Observation, PageError
+from ghostplay.messages.observation import Checkpoint, Observation, PageError
 from ghostplay.verdicts.errors import describe_error, new_errors
 from ghostplay.verdicts.result import Oracle
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ghostplay.runs.observation import PageError
+from ghostplay.messages.observation import PageError
 
 Rule = Callable[[PageError, PageError], bool]
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from ghostplay.errors import CouldNotRun, GhostplayError
 from ghostplay.goldens.store import Goldens
+from ghostplay.messages.observation import Observation
+from ghostplay.messages.options import Options
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import Lane
-from ghostplay.runs.observation import Observation
-from ghostplay.runs.options import Options
 from ghostplay.verdicts import against
 from ghostplay.verdicts.causes import cause_of
 from ghostplay.verdicts.cell import Cell

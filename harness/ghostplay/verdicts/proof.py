@@ -10,10 +10,10 @@ from ghostplay.browsers.driver import Screen
 from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.schema import Machine
 from ghostplay.goldens.shortcut import plan_shortcut
+from ghostplay.messages.observation import Observation
+from ghostplay.messages.options import Options, Plan
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import Lane
-from ghostplay.runs.observation import Observation
-from ghostplay.runs.options import Options, Plan
 from ghostplay.trace.schema import Trace
 from ghostplay.verdicts.cell import Cell
 from ghostplay.verdicts.probe import probe

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from ghostplay.runs.observation import Observation, PageError
+from ghostplay.messages.observation import Observation, PageError
 from ghostplay.verdicts.changes import Change
 
 Outcome = Literal["matched", "diverged", "unrepeatable", "error"]

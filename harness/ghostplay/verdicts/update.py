@@ -8,8 +8,8 @@ from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
 from ghostplay.goldens import store
 from ghostplay.goldens.merge import Update, merge_goldens
+from ghostplay.messages.observation import Observation
 from ghostplay.recordings import Recording
-from ghostplay.runs.observation import Observation
 from ghostplay.verdicts.differences import Expected
 from ghostplay.verdicts.known import hold_to_known
 from ghostplay.verdicts.proof import Proof

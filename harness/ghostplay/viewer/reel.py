@@ -5,9 +5,9 @@ from typing import Any
 from ghostplay.config.schema import Config
 from ghostplay.goldens.store import read_goldens
 from ghostplay.hunt.finding import read_finding
+from ghostplay.messages.observation import Observation
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import Lane, screen_of
-from ghostplay.runs.observation import Observation
 from ghostplay.trace.schema import Trace
 from ghostplay.verdicts.differences import Expected, first_difference
 from ghostplay.viewer.inputs import Inputs

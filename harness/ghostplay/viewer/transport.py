@@ -2,8 +2,8 @@
 
 from contextlib import ExitStack
 
+from ghostplay.messages.options import Options, Plan
 from ghostplay.runs.lane import Lane
-from ghostplay.runs.options import Options, Plan
 from ghostplay.runs.playback import Playback
 from ghostplay.viewer.reel import Reel, first_bad
 

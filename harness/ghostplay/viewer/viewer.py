@@ -2,19 +2,16 @@
 
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from ghostplay.errors import GhostplayError
 from ghostplay.guests.guest import GuestLane
 from ghostplay.guests.visit import Action, Left, Say, Visit
+from ghostplay.messages.options import Options
+from ghostplay.project import Project
 from ghostplay.recorder import Draft, Take
-from ghostplay.runs.options import Options
 from ghostplay.runs.playback import Playback
 from ghostplay.viewer.reel import Reel
 from ghostplay.viewer.transport import STRIDE, Transport
-
-if TYPE_CHECKING:
-    from ghostplay.project import Project
 
 _SPEEDS = (0.01, 100)
 # Seconds. A browser that cannot keep up plays slower, instead of in ever longer leaps.
@@ -23,7 +20,7 @@ _ERRORS_SHOWN = 20
 
 
 class Viewer(Visit):
-    def __init__(self, project: "Project", lane: GuestLane, say: Say, reel: Reel, frame: int) -> None:
+    def __init__(self, project: Project, lane: GuestLane, say: Say, reel: Reel, frame: int) -> None:
         super().__init__(project, lane, say)
         self._speed = 1.0
         self._load(reel, frame)

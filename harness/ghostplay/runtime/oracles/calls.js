@@ -56,7 +56,7 @@ function hashNumber(value) {
 }
 
 /** @param {any} value @returns {number} */
-export function hashValue(value) {
+function hashValue(value) {
   if (typeof value === "number") return hashNumber(value);
   if (typeof value === "string") return hashText(value);
   if (typeof value === "object" && value !== null) return hashObject(value);

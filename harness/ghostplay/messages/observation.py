@@ -106,7 +106,6 @@ class Batch(Struct):
     # Trouble
     waiting: str | None = None
     failure: str | None = None
-    failure_stack: str | None = None
 
 
 def digests() -> "array[int]":

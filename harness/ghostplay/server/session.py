@@ -12,8 +12,8 @@ from werkzeug import Response
 
 from ghostplay.config.schema import Config
 from ghostplay.errors import CouldNotRun
-from ghostplay.runs.observation import Batch, Observation
-from ghostplay.runs.options import Options
+from ghostplay.messages.observation import Batch, Observation
+from ghostplay.messages.options import Options
 from ghostplay.server.answers import Answers
 from ghostplay.server.cookies import CookieJar
 from ghostplay.server.network import page_rules

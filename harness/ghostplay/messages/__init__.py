@@ -1,0 +1,1 @@
+"""What Python and the runtime say to each other."""

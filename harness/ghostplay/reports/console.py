@@ -1,0 +1,52 @@
+"""Plain lines and a progress bar. In a log the bar gives way to a line now and then."""
+
+from typing import Self
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, Task, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+from ghostplay.reports.stories import printable
+
+# In a log nothing is gained by wrapping.
+_LOG_WIDTH = 1000
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Names and messages come from games and strangers' traces, and must not steer the terminal."""
+    return Text(printable(text), style)
+
+
+class Output:
+    def __init__(self) -> None:
+        self._console = Console(highlight=False)
+        self._is_log = not self._console.is_terminal
+        if self._is_log:
+            self._console.width = _LOG_WIDTH
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+        self._progress = Progress(*columns, console=self._console, transient=True, refresh_per_second=4)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._end_task()
+
+    def say(self, text: str, style: str = "") -> None:
+        self._console.print(plain(text, style), soft_wrap=True)
+
+    def _begin_task(self, doing: str, total: int | None) -> None:
+        for task in self._progress.task_ids:
+            self._progress.remove_task(task)
+        self._progress.add_task(printable(doing), total=total)
+        if not self._is_log:
+            self._progress.start()
+
+    def _advance_task(self) -> Task:
+        task = self._progress.tasks[0]
+        self._progress.advance(task.id)
+        return task
+
+    def _end_task(self) -> None:
+        if self._progress.live.is_started:
+            self._progress.stop()
