@@ -46,9 +46,9 @@ def literal_spans(source: bytes, end: int | None = None) -> Iterator[tuple[int, 
             yield start, at
 
 
-def blanked(source: bytes) -> bytes:
-    """The code alone, each byte in its place."""
+def blanked(source: bytes, end: int) -> bytes:
+    """The code alone up to `end`, each byte in its place."""
     code = bytearray(source)
-    for start, end in literal_spans(source):
-        code[start:end] = b" " * (end - start)
+    for start, stop in literal_spans(source, end):
+        code[start:stop] = b" " * (stop - start)
     return bytes(code)
