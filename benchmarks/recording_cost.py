@@ -37,6 +37,8 @@ def frame_costs(page: Page) -> list[float]:
     browser.start_tracing(page=page, categories=["devtools.timeline", "v8.execute"])
     gestures["merge"](page, gestures["Mouse"](page).drag, times=MERGES)
     events = sorted(json.loads(browser.stop_tracing())["traceEvents"], key=lambda event: event["ts"])
+    main_thread = next((event["pid"], event["tid"]) for event in events if event["name"] == "PrePaint")
+    events = [event for event in events if (event["pid"], event["tid"]) == main_thread]
     frames = [event["ts"] for event in events if event["name"] == "PrePaint"]
     costs: Counter[int] = Counter()
     outer_end = 0

@@ -65,33 +65,29 @@ function reduceByPairs(x, steps) {
 }
 
 /**
- * Returns the angle's steps and sets `remainder`.
+ * The sine of an angle plus some steps, as a pair, by the angle sum formula. It is one function because calls would
+ * take a third of its time.
  * @param {number} x Finite.
+ * @param {number} added
  */
-function reduce(x) {
-  const steps = floor(x * (1 / STEP_HEAD) + 0.5);
+function sinePair(x, added) {
+  let steps = floor(x * (1 / STEP_HEAD) + 0.5);
   const near = x - steps * SHORT_STEP_HEAD;
   const correction = steps * SHORT_STEP_TAIL;
-  const r = near - correction;
+  let r = near - correction;
+  let rTail = near - r - correction;
   // The correction's rounding error grows with the steps, and must stay 60 bits below the remainder.
-  if (abs(x) > 5e4 || abs(r) < abs(steps) * 2e-9) return reduceByPairs(x, steps);
-  remainder[0] = r;
-  remainder[1] = near - r - correction;
-  return steps & 127;
-}
-
-/**
- * The sine of some steps plus `remainder`, as a pair, by the angle sum formula.
- * @param {number} steps
- */
-function sinePair(steps) {
-  const at = 2 * (steps & 127);
-  const ahead = 2 * ((steps + QUARTER_TURN) & 127);
+  if (abs(x) > 5e4 || abs(r) < abs(steps) * 2e-9) {
+    steps = reduceByPairs(x, steps);
+    r = remainder[0];
+    rTail = remainder[1];
+  }
+  const at = 2 * ((steps + added) & 127);
+  const ahead = (at + 2 * QUARTER_TURN) & 255;
   const sine = sines[at];
   const sineTail = sines[at + 1];
   const cosine = sines[ahead];
   const cosineTail = sines[ahead + 1];
-  const r = remainder[0];
   const z = r * r;
   const sineCurve = r * z * (-1 / 6 + z * (1 / 120 + z * (-1 / 5040 + z * (1 / 362880))));
   const cosineCurve = z * (-1 / 2 + z * (1 / 24 + z * (-1 / 720 + z * (1 / 40320))));
@@ -99,28 +95,27 @@ function sinePair(steps) {
   const short = fround(r);
   const linear = cosine * short;
   const sum = sine + linear;
-  const tails = sine - sum + linear + sineTail + cosineTail * r + cosine * (r - short + remainder[1]);
+  const tails = sine - sum + linear + sineTail + cosineTail * r + cosine * (r - short + rTail);
   return pairOf(sum, tails + ((cosine + cosineTail) * sineCurve + (sine + sineTail) * cosineCurve));
 }
 
 /** @param {number} x */
 export function sin(x) {
   if (abs(x) < 1e-9) return x;
-  return abs(x) < Infinity ? sinePair(reduce(x)) : NaN;
+  return abs(x) < Infinity ? sinePair(x, 0) : NaN;
 }
 
 /** @param {number} x */
 export function cos(x) {
-  return abs(x) < Infinity ? sinePair(reduce(x) + QUARTER_TURN) : NaN;
+  return abs(x) < Infinity ? sinePair(x, QUARTER_TURN) : NaN;
 }
 
 /** @param {number} x */
 export function tan(x) {
   if (abs(x) < 1e-9) return x;
   if (!(abs(x) < Infinity)) return NaN;
-  const steps = reduce(x);
-  const sine = sinePair(steps);
+  const sine = sinePair(x, 0);
   const sineTail = tail[0];
-  const cosine = sinePair(steps + QUARTER_TURN);
+  const cosine = sinePair(x, QUARTER_TURN);
   return dividePairs(sine, sineTail, cosine, tail[0]);
 }

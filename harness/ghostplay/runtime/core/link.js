@@ -41,12 +41,12 @@ export async function ask(path, init) {
 
 /**
  * Send what has been told. With `paused` among the fields, the answer is the next command.
- * @param {Batch} [fields]
+ * @param {Batch} [fields] @param {typeof ask} [send]
  */
-export async function flush(fields) {
+export async function flush(fields, send = ask) {
   const body = real.stringify(seal(fields));
   const sent = outbox.number;
-  const answer = await ask("batches", { method: "POST", body });
+  const answer = await send("batches", { method: "POST", body });
   outbox.unsure = outbox.unsure.filter((batch) => batch.number >= sent);
   return answer;
 }

@@ -30,14 +30,15 @@ function poll() {
   const found = source?.call(navigator) ?? [];
   for (let index = 0; index < pads.length; index++) {
     const pad = found[index];
+    if (!pad && !logged[index]) continue;
     const fields = pad && {
       key: pad.id,
       value: pad.mapping,
       values: pad.buttons.map((button) => button.value || Number(button.pressed ?? 0)),
       axes: [...pad.axes],
     };
-    const text = JSON.stringify(fields ?? null);
-    if (text === (logged[index] ?? "null")) continue;
+    const text = fields ? JSON.stringify(fields) : "";
+    if (text === logged[index]) continue;
     logged[index] = text;
     arrive({ type: pad ? "gamepad" : "gamepaddisconnected", pointer: index, ...fields });
   }

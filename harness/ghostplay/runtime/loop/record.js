@@ -1,5 +1,6 @@
 // Paces virtual frames to real time, whatever the display's rate, and lets real input in between them.
-import { boot, setRecording } from "../core/boot.js";
+import { boot, recording, setRecording } from "../core/boot.js";
+import { hireCourier } from "../core/courier.js";
 import { hooks } from "../core/hooks.js";
 import { endpoint, flush, seal, tell } from "../core/link.js";
 import { listen } from "../core/patch.js";
@@ -24,6 +25,7 @@ const CATCH_UP_MS = 250;
 const UNSEEN_MS = 50;
 const UNLOAD_MS = 1000;
 
+const courier = recording && !boot.worker ? hireCourier() : undefined;
 let due = 0;
 let rested = 0;
 let stopping = false;
@@ -79,7 +81,7 @@ function* takeInput() {
 /** @returns {Steps} */
 function* follow() {
   const save = () => {
-    flush().then(
+    flush({}, courier).then(
       (answer) => {
         saving.failed = false;
         if (answer.do === "stop") stop();

@@ -21,7 +21,9 @@ const players = new WeakMap();
 /** @type {WeakMap<object, Sound>} */
 const sounds = new WeakMap();
 const endings = silencer(["ended"], (node) => players.has(node.context));
-const realTime = Object.getOwnPropertyDescriptor(self.BaseAudioContext?.prototype ?? {}, "currentTime")?.get;
+const [realTime, realState] = ["currentTime", "state"].map(
+  (name) => Object.getOwnPropertyDescriptor(self.BaseAudioContext?.prototype ?? {}, name)?.get,
+);
 
 /** @param {Player} player */
 const timeOf = (player) => player.seconds + (player.state === "running" ? (readClock() - player.since) / 1000 : 0);
@@ -59,7 +61,8 @@ function tameContexts(realm) {
     nextTask(() => fire(context, "statechange"));
     if (!recording) suspend.call(context).catch(() => {});
     // The game believes that it plays already, while the browser may be waiting for a gesture.
-    const unmute = () => recording && player.state === "running" && resume.call(context).catch(() => {});
+    const isMuted = () => player.state === "running" && realState?.call(context) !== "running";
+    const unmute = () => recording && isMuted() && resume.call(context).catch(() => {});
     for (const type of ["pointerup", "keydown"]) real.listen.call(realm, type, unmute, true);
     return context;
   });

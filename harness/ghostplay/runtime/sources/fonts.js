@@ -27,6 +27,7 @@ export function installFonts(realm) {
   }
 
   function loadAll() {
+    if (!fonts.size) return;
     const faces = [...fonts].filter((font) => !begun.has(font));
     if (!faces.length) return;
     for (const font of faces) begun.add(font);
