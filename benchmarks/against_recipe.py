@@ -30,6 +30,7 @@ from ghostplay.recordings import Recording
 from ghostplay.runs.lane import screen_of
 from ghostplay.server.games import game_factory
 from ghostplay.server.listener import Listener
+from ghostplay.server.scripts import rewrite_script
 from ghostplay.trace.schema import Event, Trace
 
 KEPT = ROOT / ".venv" / "benchmarks"
@@ -110,7 +111,8 @@ def recipe_seconds(project: Project, recording: Recording, row: str) -> float | 
 
 
 def ghostplay_seconds(folder: Path, name: str, row: str) -> float:
-    """In a browser that has just started, as the recipe's has."""
+    """In a browser that has just started, as the recipe's has, and with no script rewritten yet."""
+    rewrite_script.cache_clear()
     with Project(folder) as project:
         return matched(project.replay([name], [row]))[0].seconds
 
