@@ -57,23 +57,27 @@ function nextChance() {
   });
 }
 
-/** Half a frame of slack keeps a display of the same rate from alternating between none and two. */
-const hasCome = () => real.now() + FRAME_MS / 2 >= due;
+// A frame may run early at the display's turn, but gets a turn of its own only once it is late. With one limit for
+// both, a display of the same rate that happens to be near it would alternate between no frame and two.
+const isNear = () => real.now() + FRAME_MS * 0.75 >= due;
+const isLate = () => real.now() >= due;
 
 /** @returns {Steps} */
 function* takeInput() {
-  for (let isDue = false; ; ) {
-    // The last look comes after the last chance for input, so that the frame sees nothing that the trace lacks.
-    for (const poll of hooks.poll) poll();
-    if (isDue && hasCome() && !gate.waiting.length) return;
+  for (let hasRested = false; ; ) {
+    if (hasRested) {
+      // The last look comes after the last chance for input, so that the frame sees nothing that the trace lacks.
+      for (const poll of hooks.poll) poll();
+      if (isNear() && !gate.waiting.length) return;
+    }
     while (gate.waiting.length) yield* deliver(log(/** @type {any} */ (gate.waiting.shift())));
     if (isHeld()) {
       yield* released();
       continue;
     }
-    isDue = hasCome();
+    hasRested = true;
     gate.open = true;
-    yield isDue && (clock.hidden || real.now() - rested < UNSEEN_MS) ? NEXT_TASK : nextChance();
+    yield isLate() && (clock.hidden || real.now() - rested < UNSEEN_MS) ? NEXT_TASK : nextChance();
     gate.open = false;
   }
 }
