@@ -9,7 +9,7 @@ from urllib.parse import quote, urljoin, urlsplit
 from msgspec.structs import replace
 
 from ghostplay.browsers.driver import Driver, Launch, Screen
-from ghostplay.browsers.launching import launch
+from ghostplay.browsers.launching import PARSING, launch
 from ghostplay.browsers.shelf import Shelf
 from ghostplay.config.schema import Config, Row
 from ghostplay.errors import CouldNotRun
@@ -28,8 +28,6 @@ from ghostplay.trace.schema import Header, Trace
 
 # A browser has its own reasons to be slow, such as starting on a busy machine.
 _LEAST_BROWSER_TIMEOUT = 30
-# Werkzeug parses Python for each route, which early releases of Python 3.11 cannot do on two threads at once.
-_making_app = threading.Lock()
 
 
 def screen_of(row: Row, header: Header) -> Screen:
@@ -57,7 +55,8 @@ class Lane:
         self.launch = launch_of(config, row, headed)
         self.session: Session | None = None
         self._make_game = game_factory(config)
-        with _making_app:
+        # Werkzeug parses Python for each route.
+        with PARSING:
             self.app = create_app(lambda: self.session)
         self._listener: Listener | None = None
         self._admission: Admission | None = None
@@ -127,7 +126,7 @@ class Lane:
             user_agent=row.user_agent,
         )
         try:
-            with _making_app:
+            with PARSING:
                 game = self._make_game()
         except Exception as error:
             raise CouldNotRun(f"The game's app could not be made: {error!r}") from error
