@@ -75,3 +75,12 @@ def ghostplay(*arguments, cwd, **settings):
     """The real command, in a process of its own."""
     command = [sys.executable, "-m", "ghostplay", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", **settings)
+
+
+def snapshot(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def add_to_config(folder, text):
+    with (folder / "playwright.config").open("a", encoding="utf-8") as config:
+        config.write(text)

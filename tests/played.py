@@ -56,16 +56,13 @@ def record(project, script, **header):
     return Played(project, results, *live)
 
 
-def play_bare(project, script, touch=False):
+def play_bare(project, script):
     """What the page sees of the same play in Chromium without Ghostplay."""
 
     def play():
         with (
             closing(Listener(game_factory(project.config)())) as listener,
-            scripted_page(Launch("chromium"), Screen(*project.config.game.viewport, touch=touch), Footprint()) as (
-                page,
-                _,
-            ),
+            scripted_page(Launch("chromium"), Screen(*project.config.game.viewport), Footprint()) as (page, _),
         ):
             page.goto(listener.origin)
             return _to_the_end(page, script)

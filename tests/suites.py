@@ -62,10 +62,6 @@ def plant_bug(folder):
     (folder / "game/index.html").write_text(counter(step=2), encoding="utf-8")
 
 
-def snapshot(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 def read_cells(path):
     results = json.loads(path.read_bytes())["results"]
     cells = {(result["recording"], result["browser"]): result for result in results}

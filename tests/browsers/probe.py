@@ -5,20 +5,16 @@ import io
 import json
 import queue
 import threading
-import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-import psutil
 from PIL import Image
 
 from ghostplay.browsers.driver import Screen
-from ghostplay.browsers.janitor import running
+from processes import PATIENCE
 
-ENGINES = ["chromium", "firefox", "webkit"]
-PATIENCE = 30
 DESKTOP = Screen(640, 480)
 
 
@@ -97,24 +93,3 @@ def shoot(driver):
 def painted(image, scale=1):
     """The colours of the 2D canvas, the WebGL canvas and the box."""
     return [image.getpixel((int(x * scale), int(20 * scale))) for x in (20, 60, 100)]
-
-
-def descendants(pid=None):
-    return {process for process in psutil.Process(pid).children(recursive=True) if running(process)}
-
-
-def matching(processes, *words):
-    found = set()
-    for process in processes:
-        with suppress(psutil.Error):
-            if any(word in " ".join(process.cmdline()) for word in words):
-                found.add(process)
-    return found
-
-
-def eventually(condition):
-    """For what another process does in its own time."""
-    deadline = time.monotonic() + PATIENCE
-    while not (holds := condition()) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return bool(holds)

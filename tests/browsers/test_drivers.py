@@ -2,11 +2,13 @@ from contextlib import closing
 
 import pytest
 
-from browsers.probe import DESKTOP, ENGINES, Probe, eventually, painted, shoot
+from browsers.probe import DESKTOP, Probe, painted, shoot
 from ghostplay.browsers import fence
 from ghostplay.browsers.driver import Gesture, Launch, Screen
 from ghostplay.browsers.launching import launch
 from ghostplay.errors import CouldNotRun
+from kit import ENGINES
+from processes import eventually
 
 SIZE = "[innerWidth, innerHeight, document.documentElement.clientWidth]"
 

@@ -14,11 +14,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from browsers.probe import DESKTOP, ENGINES, descendants, eventually, matching, painted, shoot
+from browsers.probe import DESKTOP, painted, shoot
 from ghostplay.browsers.driver import Launch
 from ghostplay.browsers.janitor import running
 from ghostplay.browsers.launching import launch
 from ghostplay.errors import CouldNotRun
+from kit import ENGINES
+from processes import PATIENCE, all_end, browser_processes, descendants, eventually, kill_all, matching
 
 HARNESS = """
 import sys
@@ -35,11 +37,6 @@ try:
 except KeyboardInterrupt:
     print([driver.alive() for driver in drivers])
 """
-
-
-def browser_processes(before):
-    started = descendants() - before
-    return started - matching(started, "run-driver", "Xvfb", "janitor.py")
 
 
 def impatient(driver):
@@ -67,7 +64,7 @@ def test_an_endless_loop_and_then_a_frozen_browser(engine, probe):
         assert processes
         assert not any(map(running, processes))
         assert not driver.alive()
-        with pytest.raises(CouldNotRun):
+        with pytest.raises(CouldNotRun, match=r"closed|could not open the page"):
             driver.open(probe.url, DESKTOP)
 
 
@@ -77,8 +74,7 @@ def test_a_crashed_tab(engine, probe):
     with closing(launch(Launch(engine))) as driver:
         probe.show(driver)
         processes = browser_processes(before)
-        for process in matching(processes, "--type=renderer", " tab", "WebKitWebProcess"):
-            process.kill()
+        kill_all(matching(processes, "--type=renderer", " tab", "WebKitWebProcess"))
         assert eventually(lambda: not driver.alive())
     assert not any(map(running, processes))
 
@@ -140,10 +136,10 @@ def test_nothing_outlives_the_harness(ending, engines):
         assert list(Path(folder).iterdir())
         if ending:
             os.killpg(harness.pid, ending)
-            harness.wait()
+            harness.wait(2 * PATIENCE)
         said, complained = harness.communicate("\n")
         assert (said, complained) == ("[True, True, True]\n" if ending == signal.SIGINT else "", "")
-        assert eventually(lambda: not any(map(running, processes)))
+        assert all_end(processes)
         assert list(Path(folder).iterdir()) == []
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from browsers.probe import ENGINES
 from ghostplay.browsers import install
 from ghostplay.browsers.driver import Launch
 from ghostplay.browsers.finding import find
 from ghostplay.doctor import examine
 from ghostplay.errors import CouldNotRun
+from kit import ENGINES
 
 
 @pytest.fixture

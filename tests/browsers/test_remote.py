@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import pytest
 import urllib3
 
-from browsers.probe import descendants, eventually, matching, painted, shoot
+from browsers.probe import painted, shoot
 from ghostplay import Project
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch, Screen
@@ -16,6 +16,7 @@ from ghostplay.browsers.footprint import Footprint
 from ghostplay.browsers.launching import launch
 from ghostplay.errors import CouldNotRun
 from kit import assert_matched, make_trace, page, save_trace, write_game
+from processes import descendants, eventually, matching
 
 GAME = page("var seen = [innerWidth]; fetch('index.html').then(({ status }) => seen.push(status));")
 

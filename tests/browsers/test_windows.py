@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from browsers.probe import DESKTOP, ENGINES, eventually, painted, shoot
+from browsers.probe import DESKTOP, painted, shoot
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch, Screen
 from ghostplay.browsers.finding import find
@@ -15,6 +15,8 @@ from ghostplay.browsers.footprint import Footprint
 from ghostplay.browsers.launching import launch
 from ghostplay.browsers.scripted import scripted_page
 from ghostplay.errors import CouldNotRun
+from kit import ENGINES
+from processes import eventually
 
 
 def test_a_person_closes_the_window(probe, monkeypatch, tmp_path):

@@ -55,7 +55,8 @@ def test_what_is_no_game_writes_nothing(tmp_path, given, words):
 
 def test_a_config_is_replaced_only_when_asked(tmp_path):
     write_files(tmp_path, {"index.html": "<p>", "playwright.config": "mine"})
-    assert cli(tmp_path, "init", ".").exit_code == 2
+    done = cli(tmp_path, "init", ".")
+    assert done.exit_code == 2 and "--force" in done.stderr
     assert (tmp_path / "playwright.config").read_text() == "mine"
     assert cli(tmp_path, "init", ".", "--force").exit_code == 0
     assert load_config(tmp_path).game.dir == tmp_path

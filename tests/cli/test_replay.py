@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 from ghostplay import Project
-from kit import ghostplay, write_files
-from suites import NAMES, clean_environment, cli, copy_suite, counter, plant_bug, read_cells, run, snapshot
+from kit import add_to_config, ghostplay, snapshot, write_files
+from suites import NAMES, clean_environment, cli, copy_suite, counter, plant_bug, read_cells, run
 
 ONE_ROW = ["--browser", "chromium"]
 
@@ -46,8 +46,7 @@ def test_a_regression_fails_until_it_is_accepted(folder):
 
 
 def test_a_missing_browser_or_golden_is_never_a_pass(folder):
-    with (folder / "playwright.config").open("a") as config:
-        config.write('[rows.gone]\nengine = "firefox"\nexecutable = "nowhere/firefox"\n')
+    add_to_config(folder, '[rows.gone]\nengine = "firefox"\nexecutable = "nowhere/firefox"\n')
     (folder / "recordings/build/golden.json").unlink()
     done = cli(folder, "replay", "build", "第二关", *ONE_ROW, "--browser", "gone", "--json", "r.json")
     assert done.exit_code == 3
@@ -71,8 +70,7 @@ def test_flags_beat_the_file(folder, tmp_path):
 
 
 def test_jobs_and_timeout_beat_the_file(folder, monkeypatch):
-    with (folder / "playwright.config").open("a") as config:
-        config.write("[replay]\njobs = 5\ntimeout = 50\n")
+    add_to_config(folder, "[replay]\njobs = 5\ntimeout = 50\n")
     seen = []
     monkeypatch.setattr(Project, "replay", lambda self, *_, **__: seen.append(self) or [])
     cli(folder, "replay")

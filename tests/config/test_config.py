@@ -1,12 +1,8 @@
-import re
-
 import pytest
-from msgspec import inspect
 
 from ghostplay import BadInput
 from ghostplay.config.file import load_config
-from ghostplay.config.schema import Config
-from kit import ROOT, assert_matched, make_trace, observe, page, save_trace
+from kit import assert_matched, make_trace, observe, page, save_trace
 
 GAME = '[game]\ndir = "dist"\n'
 
@@ -91,21 +87,3 @@ def test_rows_set_the_device_scale_locale_and_display_rate(game):
         "phone": [412, 2, True, True, "1.5", 10],
         "fast": [480, 1, False, False, "1,5", 20],
     }
-
-
-def keys_of(kind):
-    if isinstance(kind, inspect.StructType):
-        for field in kind.fields:
-            yield field.encode_name
-            yield from keys_of(field.type)
-    for inner in [*getattr(kind, "types", ()), *(getattr(kind, name, None) for name in ["item_type", "value_type"])]:
-        yield from keys_of(inner) if inner else ()
-
-
-def test_the_manual_lists_every_key_and_its_examples_load(tmp_path):
-    manual = (ROOT / "docs/config.md").read_text(encoding="utf-8")
-    quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
-    assert set(keys_of(inspect.type_info(Config))) - {"path", "flags"} - quoted == set()
-    manual += (ROOT / "docs/goldens.md").read_text(encoding="utf-8")
-    for example in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL):
-        load(tmp_path, example if "[game]" in example else GAME + example)

@@ -9,11 +9,11 @@ import psutil
 import pytest
 import urllib3
 
-from browsers.probe import PATIENCE
 from ghostplay.devices import Matrix, open_devices
 from ghostplay.guests.agents import engine_of, name_of
 from ghostplay.server.addresses import address_behind, own_addresses
 from kit import make_trace, page, save_trace
+from processes import PATIENCE
 
 JOIN = "/__ghostplay/guest/join"
 

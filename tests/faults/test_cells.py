@@ -6,18 +6,16 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-import psutil
 import pytest
 from werkzeug import Request, Response
 
-from browsers.probe import PATIENCE, descendants, eventually, matching
 from ghostplay import Project
-from ghostplay.browsers.janitor import running
 from ghostplay.server.listener import Listener
 from kit import ENGINES, assert_matched, make_trace, page, save_trace, write_files
+from processes import PATIENCE, all_end, browser_processes, descendants, kill_all, matching
 
 GAME = page(
     """
@@ -110,10 +108,8 @@ def test_a_process_that_dies(arena, row, victim):
     before, started = descendants(), set()
 
     def kill():
-        started.update(descendants() - before - matching(descendants(), "run-driver", "Xvfb", "janitor.py"))
-        for process in matching(started, victim):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+        started.update(browser_processes(before))
+        kill_all(matching(started, victim))
 
     saboteur.plant(kill)
     with Project(folder) as project:
@@ -121,7 +117,7 @@ def test_a_process_that_dies(arena, row, victim):
     assert saboteur.reached.acquire(blocking=False)
     assert (first.outcome, second.outcome) == ("error", "matched")
     assert "went away" in first.message
-    assert eventually(lambda: not any(map(running, started)))
+    assert all_end(started)
 
 
 def test_ctrl_c_in_a_hung_replay_leaves_nothing(arena):
@@ -150,5 +146,5 @@ def test_ctrl_c_in_a_hung_replay_leaves_nothing(arena):
         finally:
             harness.kill()
         assert (harness.returncode, "Traceback" in said) == (130, False), said
-        assert eventually(lambda: not any(map(running, processes)))
+        assert all_end(processes)
         assert [path for path in Path(scratch).iterdir() if path.suffix != ".lock"] == []

@@ -87,21 +87,15 @@ def test_a_journal_is_a_whole_trace_after_every_write(path, trace, stops):
         (lambda good: good.replace(b'"frame":5', b'"frame":1'), 3, "comes after frame 2", "Restore"),
         (lambda good: good.replace(b'"frames":9', b'"frames":3'), 4, "before its last event", "Restore"),
         (lambda good: good.replace(b'"frames":9', b'"frames":9000000000'), 4, str(limits.FRAMES), "Restore"),
+        (lambda good: good.replace(b"[480,", b"[8193,"), 1, "<= 8192", "Restore"),
         (lambda good: good + good, 5, "follows the closing one", "Restore"),
         (lambda good: good.replace(b"index.html", b"javascript:alert(1)"), 1, "within the game", "Restore"),
-        (lambda good: b'{"version":1,"deep":' + b"[" * 100_000, 1, "", "Restore"),
+        (lambda good: b'{"version":1,"deep":' + b"[" * 100_000, 1, "recursion", "Restore"),
     ],
 )
 def test_a_bad_trace_is_refused_with_its_line_and_cure(path, good, spoil, line, cause, cure):
     path.write_bytes(spoil(good))
     with pytest.raises(BadInput, match=rf"^{re.escape(str(path))}, line {line}: .*{cause}.*{cure}"):
-        read_trace(path)
-
-
-def test_a_trace_past_the_size_limit_is_refused_unread(path):
-    with path.open("wb") as file:
-        file.truncate(limits.TRACE_BYTES + 1)
-    with pytest.raises(BadInput, match="larger than the limit of 256 MB"):
         read_trace(path)
 
 

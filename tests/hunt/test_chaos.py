@@ -8,14 +8,15 @@ from kit import ROOT, assert_matched, make_trace, observe
 
 PLAY = [*typed("abab", start=10, every=9), *drag(50, (10, 10), (50, 50), (90, 90))]
 # For each kind of fault: a game that only that kind can break, and a word that the finding must have.
+# A doubled or cancelled gesture is plain input, so no fault is listed for it.
 PLANTED = {
     "uneven": ("tick = ms => { if (ms && Math.round(ms * 0.06) === 0) ok = false; }", "ms late"),
     "stall": ("tick = ms => { if (ms * 0.5 > 100) ok = false; }", "stalls"),
     "rate": ("let x = 0; tick = () => { if ((x += 1) > performance.now() * 0.06 + 5) ok = false; }", "Hz"),
     "hide": ("let n = 0; tick = () => n++; setInterval(() => { ok &&= n > 0; n = 0; }, 100)", "hidden"),
     "reload": ("ok = !localStorage.open; localStorage.open = 1", "reloaded"),
-    "double": ("let at = 0; press = () => { ok &&= last - at > 50; at = last; }", ""),
-    "cancel": ("let down = 0; press = () => { ok &&= ++down < 2; }; onkeyup = () => down--;", ""),
+    "double": ("let at = 0; press = () => { ok &&= last - at > 50; at = last; }", None),
+    "cancel": ("let down = 0; press = () => { ok &&= ++down < 2; }; onkeyup = () => down--;", None),
     "storage": ("press = () => { try { localStorage.setItem('best', 1); } catch { ok = false; } }", "storage is"),
 }
 FRAGILE = f'{ONE_ROW}[invariants]\nok = "ok"\n[chaos]\nrecovery = 0.1'
@@ -31,7 +32,10 @@ def test_each_kind_catches_its_bug(game, kind):
     project = played(game(with_frames(f"var ok = true; {script}"), config=FRAGILE), PLAY)
     hunt = project.chaos(faults=[kind], runs=4, shrink_runs=0)
     finding = only_finding(hunt)
-    assert word in " ".join(finding.faults)
+    if word:
+        assert word in " ".join(finding.faults)
+    else:
+        assert finding.faults == []
     # The recording is replayed as it is first, and a failure there would have been the one kept.
     assert trace_of(finding).events != project.recordings()[0].trace.events
 
@@ -151,7 +155,10 @@ def test_socket_messages(game, weather, rule, word):
     ]
     project = played(game(with_frames(script), config=f'{ONE_ROW}[invariants]\nfeed = "{rule}"'), events)
     hunt = project.chaos(runs=2, shrink_runs=0, **weather)
-    assert word in only_finding(hunt).faults[0] if word else hunt.exit_status == 0
+    if word:
+        assert word in only_finding(hunt).faults[0]
+    else:
+        hunt.assert_clean()
 
 
 def test_merge_island_keeps_its_last_save_through_loss(open_project, tmp_path):

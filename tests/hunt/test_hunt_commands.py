@@ -33,3 +33,4 @@ def test_a_row_that_cannot_run_is_never_a_pass(game):
     project = played(game(with_frames(""), config=config), typed("a"))
     for hunt in (project.check(), project.chaos(), project.fuzz(), project.shrink()):
         assert (hunt.exit_status, len(hunt.troubles)) == (3, 1)
+        assert "nowhere is missing" in hunt.troubles[0]

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ghostplay import Project
-from kit import assert_matched, write_game
+from kit import assert_matched
 from played import frames, play_bare, record, until
 
 PAGE = Path(__file__).with_name("pages") / "desk.html"
@@ -98,9 +97,8 @@ def play(page):
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory, shelf):
-    with Project(write_game(tmp_path_factory.mktemp("desk"), PAGE.read_bytes(), "seen"), shelf=shelf) as project:
-        yield record(project, play)
+def played(shared_game):
+    return record(shared_game(PAGE.read_bytes(), "seen"), play)
 
 
 def test_every_frame_matches_the_live_run(played):

@@ -2,8 +2,7 @@
 
 import pytest
 
-from ghostplay import Project
-from kit import agreed_state, assert_matched, make_trace, page, write_game
+from kit import agreed_state, assert_matched, make_trace, page
 from played import frames, record, until
 
 BODY = """<style>div { float: left; width: 100px; height: 100px; touch-action: none }</style>
@@ -41,10 +40,8 @@ def play(page):
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory, shelf):
-    folder = write_game(tmp_path_factory.mktemp("touch"), page(SCRIPT, BODY), "seen", "touch = true")
-    with Project(folder, shelf=shelf) as project:
-        yield record(project, play)
+def played(shared_game):
+    return record(shared_game(page(SCRIPT, BODY), "seen", "touch = true"), play)
 
 
 def test_every_frame_matches_the_live_run(played):

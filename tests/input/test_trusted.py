@@ -2,8 +2,7 @@
 
 import pytest
 
-from ghostplay import Project
-from kit import assert_matched, outcomes, page, write_files, write_game
+from kit import assert_matched, outcomes, page, write_files
 from played import record, until
 
 BODY = """<style>body > * { position: absolute; top: 0; width: 80px; height: 80px; padding: 0; border: 0 }</style>
@@ -43,9 +42,8 @@ def play(page):
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory, shelf):
-    with Project(write_game(tmp_path_factory.mktemp("trusted"), page(SCRIPT, BODY), "seen"), shelf=shelf) as project:
-        yield record(project, play)
+def played(shared_game):
+    return record(shared_game(page(SCRIPT, BODY), "seen"), play)
 
 
 def test_real_input_gives_the_golden_state(played):

@@ -4,8 +4,10 @@ import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from msgspec import inspect
 
 from ghostplay.cli import main
+from ghostplay.config.schema import Config
 from kit import ROOT
 from manuals import PAGES, all_blocks, blocks, tokens
 from suites import cli
@@ -100,3 +102,18 @@ def test_pages_that_the_source_names_exist():
     sources = [path for path in (ROOT / "harness").rglob("*") if path.suffix in (".py", ".js", ".html")]
     named = {name for path in sources for name in re.findall(r"docs/[\w-]+\.md", path.read_text(encoding="utf-8"))}
     assert {name for name in named if not (ROOT / name).is_file()} == set()
+
+
+def keys_of(kind):
+    if isinstance(kind, inspect.StructType):
+        for field in kind.fields:
+            yield field.encode_name
+            yield from keys_of(field.type)
+    for inner in [*getattr(kind, "types", ()), *(getattr(kind, name, None) for name in ["item_type", "value_type"])]:
+        yield from keys_of(inner) if inner else ()
+
+
+def test_every_config_key_is_in_the_manual():
+    manual = (ROOT / "docs/config.md").read_text(encoding="utf-8")
+    quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
+    assert set(keys_of(inspect.type_info(Config))) - {"path", "flags"} - quoted == set()

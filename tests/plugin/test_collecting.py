@@ -5,7 +5,7 @@ from contextlib import chdir
 
 import pytest
 
-from kit import write_files
+from kit import add_to_config, write_files
 from suites import NAMES, run_pytest
 
 ROWS = ["chromium", "big 屏"]
@@ -31,11 +31,6 @@ def collect(folder, *arguments):
         heard = Listener()
         heard.status = pytest.main([*plugins, *quiet, *arguments], [heard])
     return heard
-
-
-def add_to_config(folder, text):
-    with (folder / "playwright.config").open("a", encoding="utf-8") as config:
-        config.write(text)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from ghostplay.reports.words import explain
-from kit import assert_matched, write_files
-from suites import NAMES, copy_suite, plant_bug, read_cells, run_pytest, snapshot
+from kit import assert_matched, snapshot, write_files
+from suites import NAMES, copy_suite, plant_bug, read_cells, run_pytest
 
 CONFTEST = """
 import pytest

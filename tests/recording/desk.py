@@ -8,8 +8,8 @@ import time
 import numpy as np
 from PIL import ImageGrab
 
-from browsers.probe import eventually
 from kit import page
+from processes import eventually
 
 STOP_RED = (0xC6, 0x2F, 0x3E)
 

@@ -4,18 +4,16 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-import psutil
 import pytest
 
-from browsers.probe import descendants, eventually, matching
 from ghostplay import BadInput, CouldNotRun
-from ghostplay.browsers.janitor import running
 from ghostplay.recorder import Draft
 from ghostplay.trace.file import read_trace
-from kit import assert_matched, make_trace, outcomes, page, save_trace, write_files
+from kit import assert_matched, make_trace, outcomes, page, save_trace, snapshot, write_files
+from played import frames
+from processes import all_end, descendants, eventually, kill_all, matching
 from recording.desk import SKETCH, Person, await_frames, frames_in
 
 ONE_ROW = "[rows.chromium]"
@@ -32,10 +30,6 @@ def recording(project, *arguments):
             harness.kill()
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
 def test_ctrl_c_saves_and_proves(game, desktop):
     project = game(SKETCH, "state", ONE_ROW)
     path = project.config.paths.recordings / "first play" / "trace.jsonl"
@@ -45,7 +39,7 @@ def test_ctrl_c_saves_and_proves(game, desktop):
         os.killpg(harness.pid, signal.SIGINT)
         said, _ = harness.communicate(timeout=60)
     assert harness.returncode == 0, said
-    assert eventually(lambda: not any(map(running, processes)))
+    assert all_end(processes)
     assert [event["device"] for event in Person(path).events("pointerdown")] == ["touch"]
     (result,) = project.replay()
     assert (result.outcome, result.final_state["heard"]) == ("matched", ["pointerdown", "pointerup", "click"])
@@ -55,16 +49,16 @@ def test_a_killed_harness_leaves_the_play_and_the_recording_that_it_was_to_repla
     project = game(SKETCH, "state", ONE_ROW)
     save_trace(project, "level", make_trace())
     old = project.config.paths.recordings / "level"
-    before, path = contents(old), old.with_name("level-new") / "trace.jsonl"
+    before, path = snapshot(old), old.with_name("level-new") / "trace.jsonl"
     with recording(project, "level", "--force") as harness:
         Person(path).sit_down()
-        processes, played = descendants(harness.pid), frames_in(path)
+        processes, written = descendants(harness.pid), frames_in(path)
         harness.kill()
         said, _ = harness.communicate(timeout=60)
     assert "ghostplay replay --update level-new" in said
-    assert contents(old) == before
-    assert read_trace(path).frames >= played
-    assert eventually(lambda: not any(map(running, processes)))
+    assert snapshot(old) == before
+    assert read_trace(path).frames >= written
+    assert all_end(processes)
     (result,) = project.update(["level-new"])
     assert (result.outcome, result.final_state["heard"]) == ("matched", ["pointerdown", "pointerup", "click"])
 
@@ -80,9 +74,7 @@ def test_a_killed_browser_loses_less_than_a_second(game):
         await_frames(path, 70)
         browser = matching(descendants() - before, "--type=renderer")
         seen.append(tab.evaluate("frames_"))
-        for process in browser:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+        kill_all(browser)
         tab.evaluate("frames_")
 
     with pytest.raises(CouldNotRun, match=r"(?s)kept in .*trace.jsonl.*replay --update cut"):
@@ -112,7 +104,7 @@ def test_a_failed_proof_keeps_the_trace_and_force_replaces_the_old_recording_who
     save_trace(project, "level", make_trace(frames=9999))
     folder = project.config.paths.recordings / "level"
     write_files(folder, {"golden.json": "{}"})
-    results = project.record("level", lambda tab: time.sleep(0.1), force=True, rows=["chromium", "firefox"])
+    results = project.record("level", frames, force=True, rows=["chromium", "firefox"])
     assert outcomes(results) == {"matched", "diverged"}
     assert list(folder.parent.iterdir()) == [folder]
     assert read_trace(folder / "trace.jsonl").frames < 9999
@@ -122,11 +114,11 @@ def test_a_failed_proof_keeps_the_trace_and_force_replaces_the_old_recording_who
 def test_each_recording_that_force_replaces_is_set_aside(game):
     project, notes = game(page(""), config=ONE_ROW), []
     save_trace(project, "level", make_trace(frames=9999))
-    before = contents(project.config.paths.recordings / "level")
+    before = snapshot(project.config.paths.recordings / "level")
     for _ in range(2):
         project.record("level", lambda tab: None, force=True, on_note=notes.append)
     aside = project.config.paths.results / "replaced"
-    assert contents(aside / "level") == before
+    assert snapshot(aside / "level") == before
     assert (aside / "level1" / "golden.json").exists()
     assert [note.rpartition(" is kept in ")[2] for note in notes] == [
         f"{aside / name}." for name in ("level", "level1")

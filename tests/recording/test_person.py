@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
-from browsers.probe import PATIENCE, eventually
 from kit import ENGINES, assert_matched, write_files
+from processes import PATIENCE, eventually
 from recording.desk import SKETCH, STOP_RED, Person, await_frames
 
 pytestmark = pytest.mark.usefixtures("desktop")

@@ -3,18 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.footprint import Footprint
-from ghostplay.browsers.scripted import scripted_page
 from ghostplay.reports import html
 from ghostplay.reports.writing import write_reports
 from kit import agreed_state, make_trace
-
-
-@pytest.fixture(scope="module")
-def tab():
-    with scripted_page(Launch("chromium"), Screen(1280, 800), Footprint()) as (page, _):
-        yield page
 
 
 @pytest.fixture

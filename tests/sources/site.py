@@ -14,9 +14,9 @@ PAGES = Path(__file__).parent / "pages"
 WASM = bytes.fromhex("0061736d0100000001070160027f7f017f030201000707010361646400000a09010700200020016a0b")
 
 
-def picture(kind):
+def red_picture():
     file = io.BytesIO()
-    Image.new("RGB", (3, 2), "red").save(file, kind)
+    Image.new("RGB", (3, 2), "red").save(file, "PNG")
     return file.getvalue()
 
 
@@ -29,8 +29,7 @@ def half_a_second_of_silence():
 
 
 MADE = {
-    "red.png": ("image/png", picture("PNG")),
-    "red.gif": ("image/gif", picture("GIF")),
+    "red.png": ("image/png", red_picture()),
     "half.wav": ("audio/wav", half_a_second_of_silence()),
     "face.ttf": ("font/ttf", ImageFont.load_default(10).font_bytes),
     "add.wasm": ("application/wasm", WASM),

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ghostplay import Project
-from kit import assert_matched, make_trace, observe, page, write_game
+from kit import assert_matched, make_trace, observe, page
 from played import record, until
 
 FILES = {
@@ -26,9 +25,8 @@ def play(page):
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory, shelf):
-    with Project(write_game(tmp_path_factory.mktemp("frames"), FILES, "seen"), shelf=shelf) as project:
-        yield record(project, play)
+def played(shared_game):
+    return record(shared_game(FILES, "seen"), play)
 
 
 def test_every_frame_matches_the_live_run(played):

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ghostplay import Project
-from kit import agreed_state, make_trace, page, write_game
+from kit import agreed_state, make_trace, page
 from played import play_bare, until
 
 FILES = {
@@ -33,9 +32,8 @@ SEEN = {
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory, shelf):
-    with Project(write_game(tmp_path_factory.mktemp("idioms"), FILES, "seen"), shelf=shelf) as project:
-        yield project
+def project(shared_game):
+    return shared_game(FILES, "seen")
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ghostplay import Project
-from kit import agreed_state, assert_matched, make_trace, page, write_game
+from kit import agreed_state, assert_matched, make_trace, page
 from played import record, until
 
 PAGES = Path(__file__).with_name("pages")
@@ -50,9 +49,8 @@ def play(page):
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory, shelf):
-    with Project(write_game(tmp_path_factory.mktemp("journeys"), FILES, "seen", STORAGE), shelf=shelf) as project:
-        yield record(project, play)
+def played(shared_game):
+    return record(shared_game(FILES, "seen", STORAGE), play)
 
 
 def test_every_frame_matches_the_live_run(played):

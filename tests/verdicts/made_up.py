@@ -15,7 +15,7 @@ from ghostplay.verdicts.cell import Cell
 from ghostplay.verdicts.differences import Expected
 from ghostplay.verdicts.proof import Proof
 from ghostplay.verdicts.update import update
-from kit import make_trace, write_game
+from kit import make_trace, snapshot, write_game
 
 
 def png(picture):
@@ -75,4 +75,4 @@ class Bench:
         return [difference.oracle for difference in cell.compare(expected, run)]
 
     def files(self):
-        return {path.name: path.read_bytes() for path in self.recording.folder.iterdir()}
+        return snapshot(self.recording.folder)

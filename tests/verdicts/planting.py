@@ -16,10 +16,10 @@ PLAY = [
 ]
 
 
-def write_runner(folder, config=""):
+def write_runner(folder):
     """Its screenshots are at frames 30 and 60, and its golden holds frames 1, 30, 31 and 60."""
     shutil.copytree(RUNNER, folder / "game")
-    write_files(folder, {"playwright.config": f'[game]\ndir = "game"\nstate = "state()"\n{config}'})
+    write_files(folder, {"playwright.config": '[game]\ndir = "game"\nstate = "state()"\n'})
     write_trace(folder / "recordings/run/trace.jsonl", make_trace(60, PLAY, viewport=(480, 160)))
     return folder
 

@@ -1,16 +1,15 @@
 import itertools
 import shutil
-import threading
-from contextlib import contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from flask import Flask
-from werkzeug.serving import make_server
 
 from ghostplay.config.overrides import Overrides
 from ghostplay.goldens.images import decode
 from ghostplay.reports.words import explain
+from ghostplay.server.listener import Listener
 from ghostplay.verdicts.across import weigh_rows
 from ghostplay.verdicts.changes import Change, call_change, state_changes
 from kit import assert_matched, ghostplay, make_trace, page, save_trace, write_files
@@ -79,18 +78,9 @@ def test_the_old_build_shows_a_frame_that_the_golden_lacks(runner, tmp_path):
     assert "could not be replayed" in result.notes[0]
 
 
-@contextmanager
-def serving(app):
-    server = make_server("127.0.0.1", 0, app, threaded=True)
-    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-    try:
-        yield f"http://127.0.0.1:{server.port}"
-    finally:
-        server.shutdown()
-
-
 def test_the_old_build_may_be_a_url(runner):
-    with serving(Flask(__name__, static_folder=RUNNER, static_url_path="")) as runner.config.replay.against:
+    with closing(Listener(Flask(__name__, static_folder=RUNNER, static_url_path=""))) as server:
+        runner.config.replay.against = server.origin
         (result,) = replay_with(runner, *GLITCH)
     assert result.diagnosis.state.shown == [Change("x", "30", "31")]
 
@@ -133,12 +123,13 @@ def test_a_cell_that_cannot_finish_says_how_far_it_got_and_how_long_it_took(runn
     for result in [*runner.update(rows=ONE), *runner.replay(rows=ONE)]:
         assert (result.outcome, result.frames, result.state_digest) == ("error", 60, None)
         assert result.seconds > 0
+        assert "missing is not defined" in result.message
 
 
 def test_a_game_that_differs_from_itself_is_unrepeatable(runner, open_project):
     app, goals = Flask(__name__, static_folder=RUNNER, static_url_path=""), itertools.count(8)
     app.get("/level.json")(lambda: {"goal": next(goals)})
-    with serving(app) as url, planted(runner.config.path, 'dir = "game"', f'url = "{url}"'):
+    with closing(Listener(app)) as server, planted(runner.config.path, 'dir = "game"', f'url = "{server.origin}"'):
         project = open_project(runner.config.path)
         (result,), proofs = project.replay(rows=ONE), project.update(rows=ONE)
     assert (result.outcome, result.first_bad_frame, result.diagnosis.cause) == ("unrepeatable", 5, "itself")

@@ -16,19 +16,12 @@ import pytest
 from ghostplay import BadInput, CouldNotRun
 from ghostplay.goldens.store import read_goldens
 from kit import ghostplay
-from verdicts.made_up import Bench, run_of
+from verdicts.made_up import run_of
 
 LFS = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
 # A fork is as good as a new process here, and far quicker.
 forking = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-
-
-@pytest.fixture
-def bench(tmp_path):
-    bench = Bench(tmp_path)
-    bench.update_all()
-    return bench
 
 
 def version_held(bench):

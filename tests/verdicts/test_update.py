@@ -13,13 +13,6 @@ from verdicts.made_up import Bench, run_of, scene
 from verdicts.planting import planted
 
 
-@pytest.fixture
-def bench(tmp_path):
-    bench = Bench(tmp_path)
-    bench.update_all()
-    return bench
-
-
 def test_engines_whose_states_disagree_write_nothing(runner):
     golden = runner.recordings()[0].folder / "golden.json"
     before = golden.read_bytes()

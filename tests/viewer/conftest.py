@@ -2,16 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.footprint import Footprint
-from ghostplay.browsers.scripted import scripted_page
 from ghostplay.viewer import open_viewer
-
-
-@pytest.fixture(scope="module")
-def tab():
-    with scripted_page(Launch("chromium"), Screen(1280, 800), Footprint()) as (page, _):
-        yield page
 
 
 @pytest.fixture

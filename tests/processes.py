@@ -1,0 +1,46 @@
+"""Finds the processes that a test started, and waits for what they do."""
+
+import time
+from contextlib import suppress
+
+import psutil
+
+from ghostplay.browsers.janitor import running
+
+PATIENCE = 30
+
+
+def descendants(pid=None):
+    return {process for process in psutil.Process(pid).children(recursive=True) if running(process)}
+
+
+def matching(processes, *words):
+    found = set()
+    for process in processes:
+        with suppress(psutil.Error):
+            if any(word in " ".join(process.cmdline()) for word in words):
+                found.add(process)
+    return found
+
+
+def browser_processes(before):
+    started = descendants() - before
+    return started - matching(started, "run-driver", "Xvfb", "janitor.py")
+
+
+def all_end(processes):
+    return eventually(lambda: not any(map(running, processes)))
+
+
+def kill_all(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def eventually(condition):
+    """For what another process does in its own time."""
+    deadline = time.monotonic() + PATIENCE
+    while not (holds := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return bool(holds)
