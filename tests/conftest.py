@@ -1,4 +1,5 @@
 import itertools
+import signal
 from contextlib import ExitStack, closing
 
 import pytest
@@ -9,6 +10,8 @@ from ghostplay.browsers.footprint import Footprint
 from ghostplay.browsers.scripted import scripted_page
 from ghostplay.browsers.shelf import Shelf
 
+# A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 pytest.register_assert_rewrite("kit", "played", "hunt.hands")
 
 from kit import write_game  # noqa: E402

@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import stat
 from pathlib import Path
 
 from ghostplay.errors import BadInput, CouldNotRun
@@ -14,7 +15,11 @@ _MERGE_MARKER = re.compile(r"^<{7}( |\r?$)", re.MULTILINE)
 def read_bytes(path: Path, limit: int, cure: str) -> bytes:
     """`cure` says how to get a good file again."""
     try:
-        if path.stat().st_size > limit:
+        found = path.stat()
+        # A pipe or a device, which a link may lead to, has no size and perhaps no end.
+        if not stat.S_ISREG(found.st_mode):
+            raise BadInput(f"{path}: this is not a regular file. {cure}")
+        if found.st_size > limit:
             raise BadInput(f"{path}: the file is larger than the limit of {limit >> 20} MB.")
         data = path.read_bytes()
     except OSError as error:

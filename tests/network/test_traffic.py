@@ -12,6 +12,7 @@ from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
 from ghostplay import Project
+from ghostplay.reports.writing import write_reports
 from ghostplay.server.listener import Listener
 from kit import assert_matched, outcomes, write_files
 from network.arcade import COOKIE, PASSWORD, TICKET, TOKEN, Arcade
@@ -123,6 +124,7 @@ def test_a_blocked_host_is_told_with_the_line_that_allows_it(world):
 )
 def test_no_file_holds_a_credential(world, secret):
     folder = world.played.project.config.path.parent
+    write_reports(world.played.results, folder / "reports", junit=folder / "j.xml", markdown=folder / "s.md")
     written = [path for path in folder.rglob("*.*") if path.name != "playwright.config"]
     assert len(written) > 2
     assert [path for path in written if secret.encode() in path.read_bytes()] == []

@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from kit import agreed_state, make_trace, page
+from kit import agreed_state, assert_matched, make_trace, page, save_trace
 
 MARKUP = '"></script><script>seen.ran = true</script><img src=x onerror="seen.ran = true">&amp;'
 ELSEWHERE = [
@@ -49,3 +49,13 @@ def test_a_trace_s_text_stays_text(game):
     trace = make_trace(3, [{"frame": 1, **event} for event in events], storage={"local": {"note": MARKUP}})
     project = game({"index.html": page(script, body), "mod.js": "seen.mod = 'today'"}, "seen")
     assert agreed_state(project, trace) == {"stored": MARKUP, "said": MARKUP, "typed": [MARKUP] * 2, "mod": "today"}
+
+
+def test_no_text_of_a_trace_names_a_file_to_write(game, tmp_path):
+    project, outside = game(page("fetch('/api/a')", "text"), config="[rows.chromium]"), "../../../outside"
+    named = dict.fromkeys(["target", "url", "key", "value", "data", "related"], outside)
+    events = [{"frame": 1, "type": kind, **named} for kind in ("screenshot", "reading", "dialog", "socket", "keydown")]
+    save_trace(project, "theirs", make_trace(2, events, entry=f"index.html?{outside}"))
+    before = set(tmp_path.rglob("*"))
+    assert_matched(project.update())
+    assert {path.parent for path in set(tmp_path.rglob("*")) - before} == {project.config.paths.recordings / "theirs"}

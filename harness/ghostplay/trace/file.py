@@ -1,6 +1,7 @@
 """Reads and writes `trace.jsonl`."""
 
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,8 @@ from ghostplay.trace.schema import VERSION, End, Event, Header, Trace
 
 FILE_NAME = "trace.jsonl"
 _CURE = "Restore the file from version control, or record it again."
+# `splitlines` would also cut at U+2028, which JSON allows inside a string, and would hold every line at once.
+_LINE = re.compile(r"\S.*")
 _encoder = msgspec.json.Encoder()
 
 
@@ -51,8 +54,10 @@ def read_trace(path: Path) -> Trace:
 
 
 def _numbered(text: str) -> Iterator[tuple[int, str]]:
-    # `splitlines` would also cut at U+2028, which JSON allows inside a string.
-    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line and not line.isspace())
+    number, counted = 1, 0
+    for line in _LINE.finditer(text):
+        number, counted = number + text.count("\n", counted, line.start()), line.start()
+        yield number, line[0]
 
 
 def write_trace(path: Path, trace: Trace) -> None:
