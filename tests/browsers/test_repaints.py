@@ -1,4 +1,9 @@
-from kit import make_trace, page
+import pytest
+
+from ghostplay import Project
+from ghostplay.browsers import firefox_prefs
+from ghostplay.goldens.images import decode
+from kit import ENGINES, make_trace, page, write_game
 
 FORM = page(
     """
@@ -20,3 +25,43 @@ def test_webkits_picture_does_not_depend_on_the_frames_that_it_happened_to_show(
     with game(FORM).pool.lane("webkit") as lane:
         runs = [lane.observe(make_trace(60), None, [*range(60, 0, -step)]) for step in (60, 5, 8, 13)]
     assert len({run.screenshots[60] for run in runs}) == 1
+
+
+# Each painter takes a shade of red.
+PAINTERS = page(
+    """
+    const canvas = (owner = document) => owner.body.appendChild(
+      Object.assign(owner.createElement("canvas"), { width: 40, height: 40, style: "float: left" }),
+    );
+    const flat = (x) => (red) => { x.fillStyle = `rgb(${red} 0 0)`; x.fillRect(0, 0, 40, 40); };
+    const deep = (x) => (red) => { x.clearColor(red / 255, 0, 0, 1); x.clear(x.COLOR_BUFFER_BIT); };
+    const painters = {
+      "2d": () => flat(canvas().getContext("2d")),
+      offscreen: () => flat(canvas().transferControlToOffscreen().getContext("2d")),
+      webgl: () => deep(canvas().getContext("webgl")),
+      webgl2: () => deep(canvas().getContext("webgl2")),
+      framed() {
+        const { contentDocument } = document.body.appendChild(document.createElement("iframe"));
+        return deep(canvas(contentDocument).getContext("webgl"));
+      },
+    };
+    const paint = painters[location.search.slice(1)]();
+    let red = 0;
+    requestAnimationFrame(function tick() {
+      paint((red += 10));
+      requestAnimationFrame(tick);
+    });
+    """
+)
+
+
+@pytest.mark.parametrize("row", ENGINES)
+def test_a_screenshot_shows_its_own_frame_however_late_the_real_one_comes(tmp_path, monkeypatch, row):
+    # Five real frames a second, as on a very busy machine. Only Firefox has such a setting.
+    monkeypatch.setitem(firefox_prefs._PAGE, "layout.frame_rate", 5)
+    kinds, reds = ["2d", "offscreen", "webgl", "webgl2", "framed"], {}
+    with Project(write_game(tmp_path, PAINTERS)) as project, project.pool.lane(row) as lane:
+        for kind in kinds:
+            run = lane.observe(make_trace(3, entry=f"index.html?{kind}"), None, [1, 2, 3])
+            reds[kind] = [decode(png).getpixel((20, 20)) for png in run.screenshots.values()]
+    assert reds == {kind: [(10, 0, 0), (20, 0, 0), (30, 0, 0)] for kind in kinds}

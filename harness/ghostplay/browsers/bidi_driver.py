@@ -24,6 +24,9 @@ _LISTENING = re.compile(r"WebDriver BiDi listening on (ws://\S+)\s")
 
 
 class BidiDriver(Driver):
+    # Firefox draws the page afresh, but takes a WebGL canvas's front buffer, which only a real frame fills.
+    from_window = "webgl"
+
     def __init__(self, launch: Launch, build: Build) -> None:
         self._launch = launch
         self._ids = itertools.count(1)

@@ -52,8 +52,8 @@ class Driver(ABC):
 
     build: str
     """What really runs, such as "Firefox 153.9 (system)"."""
-    shoots_the_window = False
-    """Its screenshot is what last reached the window, so the page must first see its own drawing get there."""
+    from_window: Literal["nothing", "webgl", "everything"] = "nothing"
+    """What a screenshot shows as it last reached the window. The page must first see such drawing get there."""
 
     @abstractmethod
     def open(self, url: str, screen: Screen) -> None:
@@ -65,7 +65,7 @@ class Driver(ABC):
 
     @abstractmethod
     def screenshot(self) -> bytes | None:
-        """A PNG of the viewport with all that has been drawn so far, or None from a browser that cannot give one."""
+        """A PNG of the viewport, or None from a browser that cannot give one."""
 
     @abstractmethod
     def perform(self, gesture: Gesture) -> None:

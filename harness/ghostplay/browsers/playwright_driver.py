@@ -22,6 +22,7 @@ T = TypeVar("T")
 class PlaywrightDriver(Driver):
     def __init__(self, launch: Launch, build: Build) -> None:
         self._launch = launch
+        self.from_window = "webgl" if launch.engine == "firefox" else "nothing"
         # Playwright's own screenshot takes several round trips and compresses hard, and its scale is fixed for a
         # context. DevTools has neither limit, but cannot fit a window that a person sees around the viewport.
         self._direct = launch.engine == "chromium" and not launch.headed

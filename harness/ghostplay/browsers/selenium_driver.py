@@ -34,7 +34,7 @@ def stage_url(url: str, screen: Screen) -> str:
 
 
 class SeleniumDriver(Driver):
-    shoots_the_window = True
+    from_window = "everything"
     _screen: Screen | None
     _mouse: tuple[float, float] | None
     _performed: bool

@@ -98,7 +98,7 @@ class Playback:
         return f" The page threw {errors[0].name}: {errors[0].message}" if errors else ""
 
     def _run(self, frame: int, screenshot: bool = False) -> Pause:
-        present = screenshot and self._driver.shoots_the_window
+        present = self._driver.from_window if screenshot else "nothing"
         self._pause = self._ask({"do": "run", "to": frame, "screenshot": screenshot, "present": present}).reached
         assert self._pause
         return self._pause

@@ -14,11 +14,13 @@ export function tell(list, item) {
   outbox.open[list].push(item);
 }
 
+/** Whether this page has told it once. @param {string} list @param {string} item */
+export const wasTold = (list, item) => said.has(`${list} ${item}`);
+
 /** @param {string} list @param {string} item */
 export function tellOnce(list, item) {
-  const key = `${list} ${item}`;
-  if (said.has(key)) return;
-  said.add(key);
+  if (wasTold(list, item)) return;
+  said.add(`${list} ${item}`);
   tell(list, item);
 }
 

@@ -2,7 +2,7 @@
 import { options } from "../core/boot.js";
 import { carried } from "../core/carry.js";
 import { hooks } from "../core/hooks.js";
-import { ask, flush, post } from "../core/link.js";
+import { ask, flush, post, wasTold } from "../core/link.js";
 import { real } from "../core/real.js";
 import { deliver } from "../input/deliver.js";
 import { canonical } from "../oracles/canonical.js";
@@ -16,7 +16,7 @@ import { takeOver } from "./takeover.js";
 
 /** @import { Entry, Steps } from "../core/boot.js" */
 
-const place = carried("replay", { event: 0, until: 0, screenshot: false, present: false, answered: true });
+const place = carried("replay", { event: 0, until: 0, screenshot: false, present: "nothing", answered: true });
 const REPORT_MS = 500;
 // A task ends between frames, while enough steps are left for a busy one.
 const SPARE_STEPS = 128;
@@ -32,7 +32,6 @@ function* hearRejections() {
 
 /** A browser begins a real frame only once the last one has been sent to its window. */
 function presented() {
-  repaintAll();
   return new real.Promise((resolve) => real.requestAnimationFrame(() => real.requestAnimationFrame(resolve)));
 }
 
@@ -69,7 +68,10 @@ function* runFrames(events, skipped) {
   if (place.screenshot) {
     yield* waitFor("images for the screenshot", real.Promise.all(hooks.beforeScreenshot.map((ready) => ready())));
   }
-  if (place.present) yield* waitFor("the window to show the page", presented());
+  if (place.present === "everything") repaintAll();
+  if (place.present === "everything" || (place.present === "webgl" && wasTold("traits", "webgl"))) {
+    yield* waitFor("the window to show the page", presented());
+  }
 }
 
 /** @param {string} expression */
