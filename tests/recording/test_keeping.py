@@ -83,6 +83,20 @@ def test_a_killed_browser_loses_less_than_a_second(game):
     assert_matched(project.update())
 
 
+@pytest.mark.parametrize("mishap", ["fetch = () => Promise.reject()", "onmessage = null"], ids=["fails", "is silent"])
+def test_saving_goes_on_without_its_worker(game, mishap):
+    project = game(page(""), config=ONE_ROW)
+    path = project.config.paths.recordings / "level" / "trace.jsonl"
+
+    def play(tab):
+        await_frames(path, 30)
+        assert eventually(lambda: tab.evaluate("true") and tab.workers)
+        tab.workers[0].evaluate(f"void ({mishap})")
+        await_frames(path, 60)
+
+    assert_matched(project.record("level", play))
+
+
 def test_a_game_that_hangs_under_a_script_keeps_its_trace(game):
     project = game(page("addEventListener('keydown', () => { for (;;); })"), config=ONE_ROW)
     path = project.config.paths.recordings / "hang" / "trace.jsonl"

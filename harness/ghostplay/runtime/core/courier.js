@@ -14,7 +14,7 @@ export function hireCourier() {
   /** @type {Map<number, (answer: unknown) => void>} */
   const waiting = new Map();
   let count = 0;
-  // Saving must not depend on it: until it has started, and once it has failed, the page asks by itself.
+  // Saving must not depend on it: until it has started, while it owes an answer and once it has failed, the page asks.
   let works = false;
   worker.onmessage = ({ data: [id, answer] }) => {
     works = id === undefined || answer !== undefined;
@@ -22,7 +22,7 @@ export function hireCourier() {
     waiting.delete(id);
   };
   return (path, init) =>
-    works
+    works && !waiting.size
       ? new real.Promise((resolve) => {
           waiting.set(++count, (answer) => resolve(answer ?? ask(path, init)));
           post([count, endpoint(path), init]);
