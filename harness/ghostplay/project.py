@@ -92,7 +92,6 @@ class Project(Hunting):
         return self.replay_cells(list(cells), Options(native=native, trusted=trusted), on_result)
 
     def replay_cells(self, cells: Sequence[Cell], options: Options, on_result: OnResult | None = None) -> list[Result]:
-        with_traces_read([recording for recording, _ in cells])
         # The longest go first, so that the run does not end with one browser at work.
         futures = self.start_cells(sorted(cells, key=lambda cell: -cell[0].trace.frames), options)
         if on_result:

@@ -11,7 +11,6 @@ from ghostplay.pytest_plugin.cells import failure_text
 from ghostplay.reports.stories import printable
 from ghostplay.reports.terminal import could_be_accepted
 from ghostplay.reports.writing import write_reports
-from ghostplay.verdicts.across import weigh_rows
 from ghostplay.verdicts.result import Result
 
 
@@ -28,8 +27,8 @@ def summarise(config: pytest.Config, reports: list[pytest.TestReport]) -> list[s
     given = {kind: config.getoption(f"--ghostplay-{kind}") for kind in ("json", "markdown")}
     named = {kind: here / path for kind, path in given.items() if path}
 
-    # Only now, with every row in, can a diagnosis tell a regression from engines that disagree.
-    page = write_reports(weigh_rows(results), folder, **named)
+    page = write_reports(results, folder, **named)
+    # With every row in, that has completed each diagnosis: a regression, or engines that disagree.
     for report, result in zip(reports, results, strict=True):
         if report.failed and result.diagnosis:
             report.longrepr = failure_text(result)

@@ -1,7 +1,7 @@
-"""Tells a script's code from its strings, comments and regular expressions, without parsing it."""
+"""Tells a script's code from its strings, comments and regular expressions, and edits it, without parsing it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 _OPENING = re.compile(rb"""["'`/]""")
 _OPENING_OR_BRACE = re.compile(rb"""["'`/{}]""")
@@ -13,6 +13,8 @@ _STARTS_A_VALUE = re.compile(
     rb"(?<![\w$.])(?:return|typeof|case|in|of|do|else|void|delete|throw|yield|await|(?:if|while) ?\([^()]*\))\Z"
 )
 _LOOK_BACK = 80
+Edit = tuple[int, int, bytes]
+"""The start and end of a stretch, and what takes its place."""
 
 
 def literal_spans(source: bytes, end: int | None = None) -> Iterator[tuple[int, int]]:
@@ -52,3 +54,13 @@ def blanked(source: bytes, end: int) -> bytes:
     for start, stop in literal_spans(source, end):
         code[start:stop] = b" " * (stop - start)
     return bytes(code)
+
+
+def edited(source: bytes, edits: Iterable[Edit]) -> bytes:
+    """Of two edits that overlap, the first is made."""
+    parts, done = [], 0
+    for start, end, text in sorted(edits):
+        if start >= done:
+            parts += [source[done:start], text]
+            done = end
+    return b"".join([*parts, source[done:]])

@@ -9,7 +9,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ghostplay.server.lexer import blanked
+from ghostplay.server.lexer import Edit, blanked, edited
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
@@ -28,7 +28,6 @@ _PLAIN_TARGET = re.compile(rb"[\w$#.\[\]]+")
 _MARK = re.compile(rb"[][(){},;:=&|<>]|\?(?!\.\D)")
 _MARK_BACKWARDS = re.compile(rb"[][(){},;:=&|<>]|(?<!\D\.)\?")
 _REACH = 2000
-Edit = tuple[int, int, bytes]
 
 
 def rewrite_powers(source: bytes) -> bytes:
@@ -40,26 +39,23 @@ def rewrite_powers(source: bytes) -> bytes:
     edits: list[Edit] = []
     for place in places:
         if code[place] == source[place]:
-            start, tree = _parse_around(source, code, place) or (0, whole())
-            edits += _edits(source, tree, start, place)
-    parts, done = [], 0
-    for start, end, text in sorted(edits):
-        parts += [source[done:start], text]
-        done = end
-    return b"".join([*parts, source[done:]])
+            nearby = _edits_around(source, code, place)
+            edits += _edits(source, whole(), 0, place) if nearby is None else nearby
+    return edited(source, edits)
 
 
-def _parse_around(source: bytes, code: bytes, place: int) -> "tuple[int, Node] | None":
-    """The stretch that holds both operands, and where it starts. None if only the whole script can tell."""
+def _edits_around(source: bytes, code: bytes, place: int) -> list[Edit] | None:
+    """From the stretch that holds both operands. None if only the whole script can tell."""
     is_assignment = code[place + 2 : place + 3] == b"="
     before = _free_length(code[max(0, place - _REACH) : place][::-1], _MARK_BACKWARDS, b")]}", b",;:=&|<>?")
     after = _free_length(code[place : place + _REACH], _MARK, b"([{", b",;" if is_assignment else b",;:=&|<>?")
     start = place - before
     if _REACH in (before, after) or (tree := _parse(source[start : place + after])).has_error:
         return None
+    edits = _edits(source, tree, start, place)
     # Out of its place, the object in `{a: 1}[key] ** 3` reads as a block.
-    operand = min((edit[0] for edit in _edits(source, tree, start, place)), default=start)
-    return None if code[start:operand].rstrip().endswith(b"}") else (start, tree)
+    operand = min((edit[0] for edit in edits), default=start)
+    return None if code[start:operand].rstrip().endswith(b"}") else edits
 
 
 def _free_length(code: bytes, marks: re.Pattern[bytes], opening: bytes, stops: bytes) -> int:

@@ -7,7 +7,7 @@ import re
 from bisect import bisect
 from functools import lru_cache
 
-from ghostplay.server.lexer import literal_spans
+from ghostplay.server.lexer import edited, literal_spans
 from ghostplay.server.powers import rewrite_powers
 
 _ASSIGNED = rb"\s*\+?=(?![=>])"
@@ -42,14 +42,13 @@ def rewrite_script(source: bytes) -> bytes:
     if not edits:
         return source
     literals = list(literal_spans(source, edits[-1][0]))
-    parts, done = [], 0
-    for start, end, text in edits:
-        index = bisect(literals, (start, start))
+
+    def runs(at: int) -> bool:
+        index = bisect(literals, (at, at))
         opened, closed = literals[index - 1] if index else (0, 0)
-        if start >= done and (start >= closed or _is_code(source, opened, start)):
-            parts += [source[done:start], text]
-            done = end
-    return b"".join([*parts, source[done:]])
+        return at >= closed or _is_code(source, opened, at)
+
+    return edited(source, (edit for edit in edits if runs(edit[0])))
 
 
 def _is_code(source: bytes, opened: int, at: int) -> bool:
