@@ -3,7 +3,7 @@ import pytest
 from ghostplay import Project
 from ghostplay.browsers import firefox_prefs
 from ghostplay.goldens.images import decode
-from kit import ENGINES, make_trace, page, write_game
+from kit import ENGINES, make_trace, page, save_trace, write_game
 
 FORM = page(
     """
@@ -65,3 +65,23 @@ def test_a_screenshot_shows_its_own_frame_however_late_the_real_one_comes(tmp_pa
             run = lane.observe(make_trace(3, entry=f"index.html?{kind}"), None, [1, 2, 3])
             reds[kind] = [decode(png).getpixel((20, 20)) for png in run.screenshots.values()]
     assert reds == {kind: [(10, 0, 0), (20, 0, 0), (30, 0, 0)] for kind in kinds}
+
+
+def test_a_canvas_that_a_worker_paints_outlives_garbage_collection(tmp_path, monkeypatch):
+    # Only Firefox lets a page ask for one.
+    monkeypatch.setitem(firefox_prefs._PAGE, "dom.testing.testutils.enabled", True)
+    script = """
+        const canvas = document.querySelector("canvas").transferControlToOffscreen();
+        const worker = new Worker("painter.js");
+        worker.postMessage(canvas, [canvas]);
+    """
+    files = {
+        "index.html": page(script, "<canvas></canvas>"),
+        "painter.js": 'onmessage = ({ data }) => (self.x = data.getContext("2d")).fillRect(0, 0, 40, 40);',
+    }
+    with Project(write_game(tmp_path, files)) as project:
+        save_trace(project, "play", make_trace(3))
+        with project.play("play", "firefox") as replay:
+            assert replay.run_to().pixel(20, 20) == (0, 0, 0)
+            replay.evaluate("TestUtils.gc()")
+            assert replay.pixel(20, 20) == (0, 0, 0)

@@ -17,8 +17,9 @@ export const transferOf = (given) => [
   ...(given?.transfer ?? (given?.[Symbol.iterator] && typeof given !== "string" ? given : [])),
 ];
 
-/** @param {any} value */
-export const isPort = (value) => Object.prototype.toString.call(value) === "[object MessagePort]";
+/** Unlike `instanceof`, this holds for another frame's objects. @param {string} name @returns {(value: unknown) => boolean} */
+export const isA = (name) => (value) => Object.prototype.toString.call(value) === `[object ${name}]`;
+export const isPort = isA("MessagePort");
 
 /** A port that goes to a worker carries its messages in real time from then on. @param {object} port */
 export function giveUp(port) {

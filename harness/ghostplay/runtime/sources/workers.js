@@ -5,7 +5,7 @@ import { fire, listen, wrap, wrapConstructor } from "../core/patch.js";
 import { real } from "../core/real.js";
 import { after, clock } from "../loop/clock.js";
 import { whenDone } from "../loop/loads.js";
-import { giveUp, isPort, transferOf } from "./messages.js";
+import { giveUp, isA, isPort, transferOf } from "./messages.js";
 
 /**
  * @typedef {object} Link
@@ -23,8 +23,10 @@ const blobs = new Map();
 const { createObjectURL } = URL;
 let started = 0;
 
-/** @param {unknown} value */
-const isBitmap = (value) => Object.prototype.toString.call(value) === "[object ImageBitmap]";
+/** Firefox blanks a canvas once it collects any handle that has passed it on, and `detach` makes one more. */
+const canvasHandles = new Set();
+
+const isBitmap = isA("ImageBitmap");
 
 /** Take a message from its sender now, as `postMessage` does. @param {unknown} data @param {any} given */
 export function detach(data, given) {
@@ -34,6 +36,7 @@ export function detach(data, given) {
   const transfer = all.filter((item) => !isBitmap(item));
   const message = real.structuredClone({ data, transfer }, { transfer });
   for (const bitmap of all.filter(isBitmap)) bitmap.close();
+  for (const canvas of message.transfer.filter(isA("OffscreenCanvas"))) canvasHandles.add(canvas);
   return message;
 }
 
