@@ -2,9 +2,11 @@
 
 import pytest
 
+from ghostplay import Project
+from ghostplay.browsers import firefox_prefs
 from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.images import decode
-from kit import agreed_state, assert_matched, make_trace, observe, page, save_trace
+from kit import ENGINES, agreed_state, assert_matched, make_trace, observe, page, save_trace
 from played import until
 from sources.cases import CASES, SURROUNDINGS, write_site
 from sources.site import MADE
@@ -138,3 +140,12 @@ def test_a_handler_that_came_before_ours_hears_only_the_virtual_event(game):
     results = game(page(script), "heard").record("play", play)
     assert_matched(results)
     assert results[0].final_state == dict.fromkeys(["onended", "ended", "oncomplete", "onfinish"], 1)
+
+
+@pytest.mark.parametrize("row", ENGINES)
+def test_brief_animations_wait_for_the_clock_while_the_first_paint_is_held_back(tmp_path, monkeypatch, row):
+    # Until then Firefox moves animations, but calls `requestAnimationFrame` only once a second.
+    monkeypatch.setitem(firefox_prefs._PAGE, "nglayout.initialpaint.delay", 60_000)
+    with Project(write_site(tmp_path, "create_quick_app", "ended")) as project:
+        run = observe(project, make_trace(entry="brief.html"), rows=[row])[row]
+    assert run.final_state == {"plain": 2, "delayed": 3, "glides": 2}

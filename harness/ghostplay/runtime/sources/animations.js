@@ -170,13 +170,19 @@ function* advanceAll() {
 }
 
 /** While a page loads the browser draws it in real time, and a short animation could end before any frame of ours. @param {Realm} realm */
-function watchWhileLoading({ document }) {
+function watchWhileLoading({ document, Animation }) {
+  // Until its first paint Firefox moves animations but holds back frame callbacks. An animation's event keeps pace.
+  const lookAtNextFrame = () => {
+    const beat = new Animation(null, document.timeline);
+    real.listen.call(beat, "finish", look);
+    natives.finish.value.call(beat);
+  };
   const look = () => {
     if (document.readyState === "complete" || !document.defaultView) return;
     document.getAnimations().forEach(take);
-    real.requestAnimationFrame(look);
+    lookAtNextFrame();
   };
-  real.requestAnimationFrame(look);
+  lookAtNextFrame();
   // Whether a change of class starts a transition must not depend on whether a real frame came before it.
   listen(document, ["readystatechange", "DOMContentLoaded"], () => document.getAnimations().forEach(take));
 }
