@@ -44,6 +44,7 @@ def create_app():
     @app.get("/stuck.json")
     def stuck():
         time.sleep(120)
+        return {}
 
     @app.get("/api/roll")
     def roll():

@@ -1,5 +1,7 @@
 // Tames one realm: the page, one of its iframes, or a worker. A new source of nondeterminism is listed here.
+
 import { dom, watch, watchDetached } from "./core/dom.js";
+import { installHandles } from "./core/handles.js";
 import { override, pin, wrap } from "./core/patch.js";
 import { ENTRY } from "./input/capture.js";
 import { installFields } from "./input/fields.js";
@@ -83,6 +85,7 @@ const EVERYWHERE = [
 /** Listeners hear an event in this order, so input comes before what follows from it. @type {Source[]} */
 const IN_WINDOWS = [
   installErrors,
+  installHandles,
   installCanvas2d,
   installWebgl,
   installAliases,

@@ -1,4 +1,5 @@
 // The drawing oracle for Canvas 2D.
+import { keepStyle, stackStyles } from "../core/handles.js";
 import { override, pin, wrap, wrapConstructor } from "../core/patch.js";
 import { reading } from "../core/readings.js";
 import { isLoading, pixelsOf } from "../sources/images.js";
@@ -85,6 +86,14 @@ const plain = (name, code, native) =>
   };
 
 /** @type {Hashed} */
+const stacking = (name, code, native) =>
+  function (...args) {
+    noteCall(name, code, args);
+    stackStyles(this, name === "save");
+    native.call(this);
+  };
+
+/** @type {Hashed} */
 const transforming = (name, code, native) =>
   function (...args) {
     noteCall(name, code, args);
@@ -125,8 +134,10 @@ const painting = (name, code, native, natives) => {
 };
 
 /** @param {string} name */
-const kindOf = (name) =>
-  PAINTS.test(name) ? painting : PATHS.test(name) ? tracing : TRANSFORMS.test(name) ? transforming : plain;
+function kindOf(name) {
+  if (name === "save" || name === "restore") return stacking;
+  return PAINTS.test(name) ? painting : PATHS.test(name) ? tracing : TRANSFORMS.test(name) ? transforming : plain;
+}
 
 /** @param {any} prototype @param {boolean} isContext */
 function hashMembers(prototype, isContext) {
@@ -142,7 +153,10 @@ function hashMembers(prototype, isContext) {
           function (setting) {
             noteSetting(name, code, setting);
             if (name === "font") fonts.set(this, setting);
-            if (typeof setting === "object" && setting?.setTransform) surfaceOf(this.canvas).pure = false;
+            if (typeof setting === "object" && setting) {
+              keepStyle(this, name, setting);
+              if (setting.setTransform) surfaceOf(this.canvas).pure = false;
+            }
             set.call(this, setting);
           },
       );

@@ -1,4 +1,5 @@
 // The value of an AudioParam, such as a volume that fades. A browser works it out only while it really plays.
+import { keepWith } from "../core/handles.js";
 import { override, wrap } from "../core/patch.js";
 import { toReal } from "./audio.js";
 
@@ -94,11 +95,12 @@ export function installAudioParams(realm) {
         (native) =>
           function () {
             const param = native.call(this);
-            if (!timelines.has(param))
-              timelines.set(param, {
-                context: this.context,
-                changes: [{ time: -1, value: Number(natives.value.get?.call(param)) }],
-              });
+            if (timelines.has(param)) return param;
+            keepWith(this, param);
+            timelines.set(param, {
+              context: this.context,
+              changes: [{ time: -1, value: Number(natives.value.get?.call(param)) }],
+            });
             return param;
           },
       );
