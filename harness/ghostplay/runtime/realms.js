@@ -1,5 +1,4 @@
 // Tames one realm: the page, one of its iframes, or a worker. A new source of nondeterminism is listed here.
-
 import { dom, watch, watchDetached } from "./core/dom.js";
 import { installHandles } from "./core/handles.js";
 import { override, pin, wrap } from "./core/patch.js";
