@@ -2,7 +2,8 @@
 
 import pytest
 
-from kit import assert_matched, outcomes, page, write_files
+from ghostplay.messages.options import Options
+from kit import assert_matched, make_trace, observe, outcomes, page, write_files
 from played import record, until
 
 BODY = """<style>body > * { position: absolute; top: 0; width: 80px; height: 80px; padding: 0; border: 0 }</style>
@@ -59,3 +60,12 @@ def test_only_real_input_notices_a_cover_over_the_board(played):
     write_files(played.project.config.game.dir, {"index.html": page(SCRIPT, BODY + cover)})
     assert outcomes(played.project.replay(rows=["chromium"])) == {"matched"}
     assert outcomes(played.project.replay(rows=["chromium"], trusted=True)) == {"diverged"}
+
+
+def test_a_first_move_to_the_corner_is_not_awaited(game):
+    """A driver's mouse starts there, and Firefox sends nothing for a move that goes nowhere."""
+    project = game(page("var seen = []; onpointerdown = ({ x, y }) => seen.push([x, y])"), "seen")
+    steps = [("pointermove", 0), ("pointermove", 9), ("pointerdown", 9), ("pointerup", 9)]
+    events = [{"frame": 1, "type": kind, "target": "body", "x": at, "y": at} for kind, at in steps]
+    runs = observe(project, make_trace(2, events), Options(trusted=True))
+    assert [run.final_state for run in runs.values()] == [[[9, 9]]] * 3

@@ -24,7 +24,8 @@ const GESTURES = {
 /** @type {Record<string, string>} */
 const TOUCHES = { pointermove: "touchmove", pointerdown: "touchstart", pointerup: "touchend" };
 
-let pointerAt = "";
+// Where a driver's mouse starts.
+let pointerAt = "0,0";
 let muted = false;
 /** The real events that the last gesture caused, by type and target. @type {Set<string>} */
 const caused = new Set();
