@@ -38,6 +38,10 @@ class Probe(ThreadingHTTPServer):
         self.listener.put(expression)
         return self._answer()
 
+    def shoot(self, driver):
+        assert self.ask(f"present({driver.from_window!r})") is None
+        return Image.open(io.BytesIO(driver.screenshot())).convert("RGB")
+
     def spin(self):
         self.listener.put("spin()")
         assert self.answers.get(timeout=PATIENCE) == "spinning"
@@ -84,10 +88,6 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
-
-
-def shoot(driver):
-    return Image.open(io.BytesIO(driver.screenshot())).convert("RGB")
 
 
 def painted(image, scale=1):

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from browsers.probe import DESKTOP, Probe, painted, shoot
+from browsers.probe import DESKTOP, Probe, painted
 from ghostplay.browsers import fence
 from ghostplay.browsers.driver import Gesture, Launch, Screen
 from ghostplay.browsers.launching import launch
@@ -33,7 +33,7 @@ def test_a_screenshot_shows_the_latest_drawing(driver, probe):
     probe.show(driver)
     for colour in [(255, 0, 0), (0, 128, 0), (10, 20, 250), (200, 200, 8)]:
         assert probe.ask(f"paint{colour}") is None
-        first, second = shoot(driver), shoot(driver)
+        first, second = probe.shoot(driver), probe.shoot(driver)
         assert painted(first) == [colour] * 3
         assert first.tobytes() == second.tobytes()
     assert probe.ask("clockCalls") == 0
@@ -45,7 +45,7 @@ def test_the_same_url_loads_afresh(driver, probe, suffix):
     for _ in range(3):
         probe.show(driver, suffix=suffix)
         assert probe.ask("[window.seen ?? 0, scrollY, location.search + location.hash]") == [0, 0, suffix]
-        pictures.add(shoot(driver).tobytes())
+        pictures.add(probe.shoot(driver).tobytes())
         probe.ask("window.seen = 1; scrollTo(0, 50); onbeforeunload = (event) => event.preventDefault(); 0")
     assert len(pictures) == 1
 
@@ -54,7 +54,7 @@ def test_resize(driver, probe):
     probe.show(driver)
     driver.resize(700, 300)
     assert probe.ask(SIZE) == [700, 300, 700]
-    assert_fills(shoot(driver), (700, 300))
+    assert_fills(probe.shoot(driver), (700, 300))
     assert probe.ask("clockCalls") == 0
     if is_gtk(driver):
         with pytest.raises(CouldNotRun, match="cannot shrink to 200×300"):
@@ -70,7 +70,7 @@ def test_a_narrow_page_takes_any_size(driver, probe):
     for width, height in [(900, 400), (200, 300)]:
         driver.resize(width, height)
         assert probe.ask(SIZE) == [width, height, width]
-        assert_fills(shoot(driver), (width, height))
+        assert_fills(probe.shoot(driver), (width, height))
 
 
 def test_audio_needs_no_device_and_no_gesture(driver, probe):
@@ -146,7 +146,7 @@ def test_the_next_page_has_nothing_held_and_nothing_hovered(driver, probe):
     driver.perform(Gesture("keydown", key="Shift", code="ShiftLeft"))
     driver.perform(Gesture("down", 100, 20))
     probe.show(driver)
-    shoot(driver)
+    probe.shoot(driver)
     assert probe.ask("[events.length, document.querySelectorAll(':hover').length]") == [0, 0]
     driver.perform(Gesture("move", 5, 5))
     assert seen(probe, "pointer", "e.buttons, e.shiftKey") == [["pointermove", 0, False]]
@@ -182,7 +182,7 @@ def test_size_and_scale_are_exact(driver, probe, screen, pixels):
     assert probe.ask(SIZE) == [screen.width, screen.height, screen.width]
     assert probe.ask("devicePixelRatio") == (2 if is_gtk(driver) and screen.scale == 1.5 else screen.scale)
     probe.ask("paint(0, 0, 255)")
-    image = shoot(driver)
+    image = probe.shoot(driver)
     assert_fills(image, pixels)
     assert painted(image, screen.scale) == [(0, 0, 255)] * 3
     assert probe.ask("document.querySelectorAll(':hover').length") == 0
@@ -195,8 +195,8 @@ def test_a_second_browser_does_not_disturb_the_first(driver, probe, request):
         other_probe.show(other, Screen(900, 700))
         other_probe.ask("paint(0, 255, 0)")
         probe.ask("paint(255, 0, 0)")
-        assert painted(shoot(driver)) == [(255, 0, 0)] * 3
-        assert painted(shoot(other)) == [(0, 255, 0)] * 3
+        assert painted(probe.shoot(driver)) == [(255, 0, 0)] * 3
+        assert painted(other_probe.shoot(other)) == [(0, 255, 0)] * 3
         for page in (probe, other_probe):
             assert page.ask("[document.visibilityState, events.length]") == ["visible", 0]
             assert page.ask("document.hasFocus()") is not is_gtk(driver)

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from browsers.probe import DESKTOP, painted, shoot
+from browsers.probe import DESKTOP, painted
 from ghostplay.browsers.driver import Launch
 from ghostplay.browsers.janitor import running
 from ghostplay.browsers.launching import launch
@@ -93,7 +93,7 @@ def test_a_dead_playwright_is_replaced(probe):
     with closing(launch(Launch("chromium"))) as driver:
         probe.show(driver)
         probe.ask("paint(1, 2, 3)")
-        assert painted(shoot(driver)) == [(1, 2, 3)] * 3
+        assert painted(probe.shoot(driver)) == [(1, 2, 3)] * 3
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import pytest
 import urllib3
 
-from browsers.probe import painted, shoot
+from browsers.probe import painted
 from ghostplay import Project
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch, Screen
@@ -32,7 +32,7 @@ def assert_shows(driver, probe, screen):
     probe.show(driver, screen)
     probe.ask("paint(9, 99, 199)")
     assert probe.ask("[innerWidth, innerHeight]") == [screen.width, screen.height]
-    image = shoot(driver)
+    image = probe.shoot(driver)
     assert image.size == (screen.width * screen.scale, screen.height * screen.scale)
     assert painted(image, screen.scale) == [(9, 99, 199)] * 3
     assert driver.alive()

@@ -1,4 +1,5 @@
 import pytest
+from PIL import ImageOps
 
 from ghostplay import Project
 from ghostplay.browsers import firefox_prefs
@@ -65,6 +66,20 @@ def test_a_screenshot_shows_its_own_frame_however_late_the_real_one_comes(tmp_pa
             run = lane.observe(make_trace(3, entry=f"index.html?{kind}"), None, [1, 2, 3])
             reds[kind] = [decode(png).getpixel((20, 20)) for png in run.screenshots.values()]
     assert reds == {kind: [(10, 0, 0), (20, 0, 0), (30, 0, 0)] for kind in kinds}
+
+
+@pytest.mark.parametrize("row", ENGINES)
+@pytest.mark.parametrize("start", [(640, 480), (320, 568)], ids=["wide", "narrow"])
+def test_a_screenshot_on_the_frame_of_a_resize_shows_the_new_layout(game, row, start):
+    corner = '<div style="position:fixed;inset:auto 0 0 auto;width:4px;height:4px;background:#000"></div>'
+    sizes = dict(enumerate([(900, 400), (500, 300), (700, 600), (520, 640)] * 2, 1))
+    events = [{"frame": frame, "type": "resize", "values": size} for frame, size in sizes.items()]
+    with game(page("", corner)).pool.lane(row) as lane:
+        run = lane.observe(make_trace(len(sizes), events, viewport=start), None, list(sizes))
+    images = {frame: decode(png) for frame, png in run.screenshots.items()}
+    assert {frame: image.size for frame, image in images.items()} == sizes
+    for image in images.values():
+        assert ImageOps.invert(image).getbbox() == (image.width - 4, image.height - 4, *image.size)
 
 
 def test_a_canvas_that_a_worker_paints_outlives_garbage_collection(tmp_path, monkeypatch):

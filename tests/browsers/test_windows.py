@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from browsers.probe import DESKTOP, painted, shoot
+from browsers.probe import DESKTOP, painted
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch, Screen
 from ghostplay.browsers.finding import find
@@ -26,7 +26,7 @@ def test_a_person_closes_the_window(probe, monkeypatch, tmp_path):
     with closing(launch(Launch("chromium", headed=True))) as driver:
         probe.show(driver)
         probe.ask("paint(255, 0, 0)")
-        image = shoot(driver)
+        image = probe.shoot(driver)
         assert (image.size, painted(image)) == ((640, 480), [(255, 0, 0)] * 3)
         assert driver.alive()
         # The pointer goes back afterwards, since other tests' windows keep clear of the middle.
