@@ -3,7 +3,7 @@
 import pytest
 
 from ghostplay.messages.options import Options
-from kit import assert_matched, make_trace, observe, outcomes, page, write_files
+from kit import ENGINES, assert_matched, make_trace, observe, outcomes, page, write_files
 from played import record, until
 
 BODY = """<style>body > * { position: absolute; top: 0; width: 80px; height: 80px; padding: 0; border: 0 }</style>
@@ -62,10 +62,36 @@ def test_only_real_input_notices_a_cover_over_the_board(played):
     assert outcomes(played.project.replay(rows=["chromium"], trusted=True)) == {"diverged"}
 
 
-def test_a_first_move_to_the_corner_is_not_awaited(game):
-    """A driver's mouse starts there, and Firefox sends nothing for a move that goes nowhere."""
-    project = game(page("var seen = []; onpointerdown = ({ x, y }) => seen.push([x, y])"), "seen")
-    steps = [("pointermove", 0), ("pointermove", 9), ("pointerdown", 9), ("pointerup", 9)]
-    events = [{"frame": 1, "type": kind, "target": "body", "x": at, "y": at} for kind, at in steps]
-    runs = observe(project, make_trace(2, events), Options(trusted=True))
-    assert [run.final_state for run in runs.values()] == [[[9, 9]]] * 3
+MOVES = """
+  var seen = [];
+  document.body.style = "margin: 0; height: 300px; touch-action: none";
+  for (const type of ["pointermove", "mousemove", "mousedown", "touchmove"])
+    addEventListener(type, (e) => seen.push(`${type} ${Math.floor((e.touches?.[0] ?? e).clientX)}`));
+"""
+
+
+def test_the_game_hears_each_move_once_though_it_stays_on_its_pixel(game):
+    """A driver's mouse starts in the corner, and a sharp screen gives positions between pixels."""
+    places = [0, 9.25, 9.75, 9.75, 10.5, 10]
+    events = [
+        {"frame": frame, "type": kind, "target": "body", "x": x, "y": 0}
+        for frame, x in enumerate(places, 1)
+        for kind in ("pointermove", "mousemove")
+    ]
+    events += [events[-1] | {"type": kind} for kind in ("pointerdown", "mousedown", "pointerup")]
+    runs = observe(game(page(MOVES), "seen"), make_trace(7, events), Options(trusted=True))
+    heard = [f"{kind} {int(x)}" for x in places for kind in ("pointermove", "mousemove")]
+    assert {row: run.final_state for row, run in runs.items()} == {row: [*heard, "mousedown 10"] for row in ENGINES}
+
+
+def test_so_it_does_with_a_finger(game):
+    places, finger = [90.25, 90.75, 90.75, 91], {"device": "touch", "pointer": 2, "buttons": 1, "y": 50}
+    events = [{"frame": 1, "type": "pointerdown", "target": "body", "x": 30, **finger}]
+    for frame, x in enumerate(places, 2):
+        step = {"frame": frame, "target": "body"}
+        events += [step | {"type": "pointermove", "x": x, **finger}]
+        events += [step | {"type": "touchmove", "touches": [{"id": 0, "x": x, "y": 50, "target": "body"}]}]
+    trace, rows = make_trace(6, events, touch=True), ["chromium", "firefox"]
+    runs = observe(game(page(MOVES), "seen"), trace, Options(trusted=True), rows=rows)
+    heard = [f"{kind} {int(x)}" for x in places for kind in ("pointermove", "touchmove")]
+    assert {row: run.final_state for row, run in runs.items()} == dict.fromkeys(rows, heard)

@@ -1,5 +1,6 @@
 """A gesture as the W3C input actions that WebDriver and BiDi share."""
 
+import math
 from typing import Any
 
 from ghostplay.browsers.driver import Gesture
@@ -23,7 +24,8 @@ def sources(gesture: Gesture, at: tuple[float, float] | None) -> list[dict[str, 
     if kind in ("keydown", "keyup"):
         press = {"type": "keyDown" if kind == "keydown" else "keyUp", "value": _key(gesture)}
         return [{"type": "key", "id": "keyboard", "actions": [press]}]
-    place = {"x": round(gesture.x), "y": round(gesture.y), "duration": 0}
+    # WebKit takes only whole pixels. A mouse event names the pixel that holds its position, not the nearest.
+    place = {"x": math.floor(gesture.x), "y": math.floor(gesture.y), "duration": 0}
     if kind == "wheel":
         scroll = {"type": "scroll", **place, "deltaX": round(gesture.delta[0]), "deltaY": round(gesture.delta[1])}
         return [{"type": "wheel", "id": "wheel", "actions": [scroll]}]

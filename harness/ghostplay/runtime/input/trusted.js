@@ -24,8 +24,10 @@ const GESTURES = {
 /** @type {Record<string, string>} */
 const TOUCHES = { pointermove: "touchmove", pointerdown: "touchstart", pointerup: "touchend" };
 
-// Where a driver's mouse starts.
-let pointerAt = "0,0";
+/** The whole pixel that the mouse and each finger is on. A driver's mouse starts in the corner. @type {Map<unknown, string>} */
+const pixels = new Map([["mouse", "0,0"]]);
+/** Whether the last gesture was a move for which the engine sent nothing. */
+let unheard = false;
 let muted = false;
 /** The real events that the last gesture caused, by type and target. @type {Set<string>} */
 const caused = new Set();
@@ -46,28 +48,40 @@ function gestureOf(entry) {
   return { kind, x, y, key, code, finger, button, delta: entry.delta?.slice(0, 2) };
 }
 
-/** @param {Entry} entry @returns {Steps} */
-function* send(entry) {
+/** Note where a gesture leaves its pointer, and say if it was on that pixel before. @param {ReturnType<typeof gestureOf>} gesture */
+function staysOnPixel({ kind, x, y, finger }) {
+  if (/^(key|wheel)/.test(kind)) return false;
+  const [pointer, pixel] = [kind.startsWith("touch") ? finger : "mouse", `${Math.floor(x)},${Math.floor(y)}`];
+  const stays = pixels.get(pointer) === pixel;
+  pixels.set(pointer, pixel);
+  return stays;
+}
+
+/** @param {Entry} entry @param {(entry: Entry) => Steps | void} replay @returns {Steps} */
+function* send(entry, replay) {
   const gesture = gestureOf(entry);
-  const place = `${gesture.x},${gesture.y}`;
-  // An engine may send nothing for a move that goes nowhere.
-  const silent = gesture.kind === "move" && place === pointerAt;
-  if (!entry.type.startsWith("key")) pointerAt = place;
+  // An engine may send nothing for a move within a pixel. The trace then gives its events.
+  unheard = staysOnPixel(gesture) && gesture.kind.endsWith("move");
   caused.clear();
   const seen = new real.Promise((resolve) => {
     capture.onTrusted = ({ type, target }) => {
       caused.add(`${type} ${target}`);
-      if (type === entry.type) resolve(undefined);
+      if (type !== entry.type) return;
+      unheard = false;
+      resolve(undefined);
     };
   });
   yield flush({ gesture, paused: true });
-  if (!silent) yield* waitFor(`the driver's ${entry.type}`, seen);
+  if (unheard) replay(entry);
+  else yield* waitFor(`the driver's ${entry.type}`, seen);
 }
 
 /** Drivers cannot work the browser's drag and drop, so its events come from the trace. Only the button is left to lift. @param {Entry} entry @returns {Steps} */
 function* endDrag(entry) {
+  const gesture = gestureOf({ ...entry, type: "pointerup" });
+  staysOnPixel(gesture);
   muted = true;
-  yield flush({ gesture: gestureOf({ ...entry, type: "pointerup" }), paused: true });
+  yield flush({ gesture, paused: true });
   muted = false;
 }
 
@@ -85,8 +99,11 @@ function divert(type, receive) {
 }
 
 export function installTrusted() {
-  for (const type of receivers.keys()) if (DERIVED.test(type)) receivers.delete(type);
-  for (const type in GESTURES) receivers.set(type, send);
+  for (const type of receivers.keys()) {
+    if (type in GESTURES) divert(type, send);
+    else if (type.endsWith("move")) divert(type, (entry, replay) => (unheard ? replay(entry) : undefined));
+    else if (DERIVED.test(type)) receivers.delete(type);
+  }
   for (const type of PERHAPS_DERIVED)
     divert(type, (entry, replay) => (caused.delete(`${type} ${entry.target}`) ? undefined : replay(entry)));
   divert("dragend", (entry, replay) => replay(entry) ?? endDrag(entry));
