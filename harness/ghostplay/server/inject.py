@@ -66,7 +66,7 @@ def _ask_game(request: Request, session: Session) -> Response:
     """Its answer, with any compression undone."""
     try:
         response = Response.from_app(session.game, request.environ)
-        # The server closes no file for a browser that has gone away, so all but a stream is read here.
+        # All but a stream is read here, so that an app that raises on the way is told of.
         if response.content_length is not None or response.status_code == 304:
             response.make_sequence()
             response.close()

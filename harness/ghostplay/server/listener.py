@@ -3,7 +3,8 @@
 import socket
 import threading
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -14,10 +15,19 @@ from werkzeug.serving import ThreadedWSGIServer, WSGIRequestHandler
 from ghostplay.errors import CouldNotRun
 from ghostplay.server.addresses import EVERYWHERE, LOOPBACK, address_behind
 
+_AT_END = "ghostplay.at_end"
+
 
 class _Handler(WSGIRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+
+    def run_wsgi(self) -> None:
+        with ExitStack() as self._at_end:
+            super().run_wsgi()
+
+    def make_environ(self) -> WSGIEnvironment:
+        return super().make_environ() | {_AT_END: self._at_end}
 
     def log(self, type: str, message: str, *args: Any) -> None:
         pass
@@ -53,7 +63,11 @@ class Listener:
             and (origin is None or urlsplit(origin).netloc in self._hosts)
             and (environ.get("HTTP_SEC_FETCH_SITE") != "cross-site" or environ.get("HTTP_SEC_FETCH_MODE") == "navigate")
         )
-        return (self._app if is_ours else Forbidden("This server answers only its own pages."))(environ, start)
+        body = (self._app if is_ours else Forbidden("This server answers only its own pages."))(environ, start)
+        # Werkzeug does not close a body whose browser has reset the connection, so it gets one that needs no closing.
+        if hasattr(body, "close"):
+            environ[_AT_END].callback(body.close)
+        return chain(body)
 
     def close(self) -> None:
         if self._closed:
