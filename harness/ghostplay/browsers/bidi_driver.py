@@ -98,6 +98,8 @@ class BidiDriver(Driver):
         env = browser_environment(launch, folder, wants_x=True)
         # BiDi does not tell of a crashed tab, so the whole browser is to end with it.
         env |= {"MOZ_CRASHREPORTER_DISABLE": "1", "MOZ_CRASHREPORTER_SHUTDOWN": "1"}
+        # Otherwise its crash reporter would go through the user's own reports, whatever the profile.
+        env["MOZ_APP_DATA"] = str(folder / "data")
         options = ["--no-remote", "--profile", str(profile), "--remote-debugging-port", "0"]
         self._footprint.start([build.executable, *options, *([] if launch.headed else ["--headless"])], env)
         found = self._footprint.await_ready(
