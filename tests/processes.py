@@ -24,7 +24,11 @@ def matching(processes, *words):
 
 
 def browser_processes(before):
+    """Those of browsers started since `before`. One that another test left warm goes on having children."""
     started = descendants() - before
+    for earlier in before - matching(before, "run-driver"):
+        with suppress(psutil.NoSuchProcess):
+            started -= set(earlier.children(recursive=True))
     return started - matching(started, "run-driver", "Xvfb", "janitor.py")
 
 

@@ -84,7 +84,7 @@ def test_a_dead_playwright_is_replaced(probe):
     with closing(launch(Launch("chromium"))) as driver:
         probe.show(driver)
         processes = browser_processes(before)
-        (node,) = {process.parent() for process in processes} - processes
+        (node,) = (node for node in matching(descendants(), "run-driver") if processes & descendants(node.pid))
         node.kill()
         with pytest.raises(CouldNotRun, match="Chromium could not"):
             driver.screenshot()
@@ -105,6 +105,14 @@ def test_a_browser_that_ends_at_once_is_an_error(engine, tmp_path):
     with pytest.raises(CouldNotRun, match="no such library"):
         launch(Launch(engine, executable=str(program), timeout=2 if engine == "webkit" else 30))
     assert not browser_processes(before)
+
+
+def test_firefox_keeps_off_the_users_own_crash_reports(monkeypatch, tmp_path):
+    """A minute after it starts, it hands that folder to its crash reporter, which is not behind the fence."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    with closing(launch(Launch("firefox", channel="system"))):
+        assert list(tmp_path.rglob("Pending Pings")) == list(tmp_path.rglob("firefox/Crash Reports")) == []
 
 
 @pytest.mark.parametrize(

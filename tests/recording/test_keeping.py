@@ -13,7 +13,7 @@ from ghostplay.recorder import Draft
 from ghostplay.trace.file import read_trace
 from kit import assert_matched, make_trace, outcomes, page, save_trace, snapshot, write_files
 from played import frames
-from processes import all_end, descendants, eventually, kill_all, matching
+from processes import all_end, browser_processes, descendants, eventually, kill_all, matching
 from recording.desk import SKETCH, Person, await_frames, frames_in
 
 ONE_ROW = "[rows.chromium]"
@@ -72,7 +72,7 @@ def test_a_killed_browser_loses_less_than_a_second(game):
 
     def play(tab):
         await_frames(path, 70)
-        browser = matching(descendants() - before, "--type=renderer")
+        browser = matching(browser_processes(before), "--type=renderer")
         seen.append(tab.evaluate("frames_"))
         kill_all(browser)
         tab.evaluate("frames_")
@@ -100,7 +100,7 @@ def test_saving_goes_on_without_its_worker(game, mishap):
 def test_a_game_that_hangs_under_a_script_keeps_its_trace(game):
     project = game(page("addEventListener('keydown', () => { for (;;); })"), config=ONE_ROW)
     path = project.config.paths.recordings / "hang" / "trace.jsonl"
-    before = matching(descendants(), "--type=renderer")
+    before = descendants()
 
     def play(tab):
         await_frames(path)
@@ -110,7 +110,7 @@ def test_a_game_that_hangs_under_a_script_keeps_its_trace(game):
     with pytest.raises(CouldNotRun, match=r"(?s)stuck for 1 s.*kept in"):
         project.record("hang", play)
     assert read_trace(path).frames > 0
-    assert matching(descendants(), "--type=renderer") <= before
+    assert not matching(browser_processes(before), "--type=renderer")
 
 
 def test_a_failed_proof_keeps_the_trace_and_force_replaces_the_old_recording_whole(game):
