@@ -17,10 +17,32 @@ export const pump = {
   running: false,
 };
 
+let blocked = false;
+let missed = false;
+
+/**
+ * Make a call in which the game waits, such as for a dialog. Firefox delivers messages meanwhile, but no step may run.
+ * @template T @param {() => T} call
+ */
+export function blocking(call) {
+  if (blocked) return call();
+  blocked = true;
+  try {
+    return call();
+  } finally {
+    if (missed) sendTask();
+    blocked = missed = false;
+  }
+}
+
 /** @param {import("../core/boot.js").Steps} steps @param {(error: unknown) => void} failed */
 export function drive(steps, failed) {
   /** @param {Event} event */
   function step(event) {
+    if (blocked) {
+      missed = true;
+      return event.stopImmediatePropagation();
+    }
     let wait;
     pump.running = true;
     try {

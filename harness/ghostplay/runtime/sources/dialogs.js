@@ -5,6 +5,7 @@ import { tell } from "../core/link.js";
 import { wrap } from "../core/patch.js";
 import { masked } from "../input/secrets.js";
 import { clock } from "../loop/clock.js";
+import { blocking } from "../loop/pump.js";
 
 const shown = carried("dialogs", { count: 0 });
 const answers = boot.readings.filter((entry) => entry.type === "dialog");
@@ -17,7 +18,7 @@ export function installDialogs(realm) {
       /** @type {string | undefined} Absent for one that was dismissed. */
       let value = answers.find((entry) => (entry.nth ?? 0) === nth && entry.key === key)?.value;
       if (recording) {
-        const answer = native.apply(realm, args);
+        const answer = blocking(() => native.apply(realm, args));
         value = answer === true ? "" : typeof answer === "string" ? answer : undefined;
         const kept = value && /password|passphrase|\bpin\b/i.test(String(args[0])) ? masked(value) : value;
         tell("events", { frame: clock.frame + 1, type: "dialog", key, nth, value: kept?.toWellFormed() });

@@ -1,6 +1,7 @@
 // XMLHttpRequest on top of `requests.js`, with the same events in every run.
 import { addHandlers, fire, pin } from "../core/patch.js";
 import { after } from "../loop/clock.js";
+import { blocking } from "../loop/pump.js";
 import { FAILURE } from "./api.js";
 import { answerOf, network, sendNow } from "./requests.js";
 
@@ -16,7 +17,7 @@ function loadNow(native, request, body) {
   // The one way to get bytes from a synchronous request, though a byte order mark overrules it.
   native.overrideMimeType("text/plain; charset=x-user-defined");
   try {
-    native.send(body);
+    blocking(() => native.send(body));
   } catch {
     return FAILURE;
   }
