@@ -9,7 +9,9 @@ from contextlib import contextmanager
 import pytest
 
 from ghostplay import BadInput, CouldNotRun
-from ghostplay.recorder import Draft
+from ghostplay.messages.observation import Batch
+from ghostplay.messages.options import Options
+from ghostplay.recorder import Draft, Take
 from ghostplay.trace.file import read_trace
 from kit import assert_matched, make_trace, outcomes, page, save_trace, snapshot, write_files
 from played import frames
@@ -162,6 +164,17 @@ def test_a_blocked_host_is_told_during_the_play(game):
     project.record("level", lambda _: eventually(lambda: notes), on_note=notes.append)
     assert len(notes) == 1
     assert 'allow = ["outside.test"]' in notes[0]
+
+
+def test_last_words_that_come_after_the_end_change_nothing(game):
+    """A page sends them as its window closes, and a busy machine may deliver them late."""
+    project = game(page(""), config=ONE_ROW)
+    draft = Draft(project.config, "level", force=False)
+    with project.pool.lane("chromium") as lane:
+        with Take(lane, draft, make_trace(0), Options(), print) as take:
+            take.session.receive([Batch(0, states=[7, 8], traits=["started"])])
+        take.session.receive([Batch(1, states=[9])])
+    assert (list(take.live.run.states), read_trace(draft.recording.trace_path).frames) == ([7, 8], 2)
 
 
 def test_a_draft_passes_over_an_earlier_one(game):

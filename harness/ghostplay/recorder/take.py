@@ -44,10 +44,9 @@ class Take:
         self._lane, self._draft = lane, draft
         self._journal = Journal(draft.written.trace_path, start.header)
         self._journal.extend(start.events, 0)
-        self._scrubber, self._closed = Scrubber(), False
+        self._scrubber = Scrubber()
         # Each is said once.
         self._on_note = cache(on_note)
-        self._lock = threading.Lock()
         self.session = lane.serve(start, options, self._keep)
 
     def __enter__(self) -> Self:
@@ -101,18 +100,14 @@ class Take:
                 self._on_note(note)
         if "started" in batch.traits:
             self.started.set()
-        with self._lock:
-            # A take-over that is given up before its first live frame leaves nothing.
-            frames = self.session.observation.frames if self.started.is_set() else 0
-            if not self._closed:
-                self._journal.extend(batch.events, frames)
+        # A take-over that is given up before its first live frame leaves nothing.
+        self._journal.extend(batch.events, self.session.observation.frames if self.started.is_set() else 0)
         if batch.ended:
             self.ended.set()
 
     def _close(self) -> None:
-        with self._lock:
-            self._closed = True
-            self._journal.close()
+        self.session.close()
+        self._journal.close()
         # A token may show what it is only later, when the game sends it back in a header.
         trace = self._journal.trace
         if not self._lane.config.game.keep_secrets and self._scrubber.scrub(trace.events):

@@ -57,7 +57,7 @@ class Session:
         self._next_batch = 0
         self._news: queue.SimpleQueue[Batch] = queue.SimpleQueue()
         self._commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
-        self._stopped = False
+        self._stopped = self._closed = False
         self._has_page = False
         self._progressed = self._heard = time.monotonic()
         self._awaited: str | None = "the page to load"
@@ -104,7 +104,7 @@ class Session:
         """Batches come again until the page knows that they arrived."""
         with self._lock:
             for batch in batches:
-                if batch.number == self._next_batch:
+                if batch.number == self._next_batch and not self._closed:
                     self._next_batch += 1
                     self._take(batch)
         if batches and batches[-1].paused and not self._stopped:
@@ -137,6 +137,11 @@ class Session:
     def stop(self) -> None:
         self._stopped = True
         self._commands.put(_STOP)
+
+    def close(self) -> None:
+        """Take no more batches, so that the observation is final. A page that goes may still have one on its way."""
+        with self._lock:
+            self._closed = True
 
     def poll(self, seconds: float) -> Batch | None:
         """The next batch that needs something of the caller."""
