@@ -55,7 +55,8 @@ def test_merge_island_replays_as_it_was_played(tmp_path, open_project):
     assert_matched(results)
     assert [result.browser for result in results] == ENGINES
     assert len({result.state_digest for result in results}) == 1
-    assert results[0].final_state["board"][:4] == [3, 0, 0, 0]
+    # Which slots are empty depends on how long the play took, as new tiles wash up.
+    assert (results[0].final_state["board"][0], results[0].final_state["merges"]) == (3, 3)
     assert len(person.events("screenshot")) == 2
     assert len(person.events("pointerdown")) == len(person.events("pointerup")) == 1 + 3
     assert not any(word in path.read_text() for word in ("ghostplay", "F8", "F9"))
