@@ -63,6 +63,8 @@ function* send(entry, replay) {
   // An engine may send nothing for a move within a pixel. The trace then gives its events.
   unheard = staysOnPixel(gesture) && gesture.kind.endsWith("move");
   caused.clear();
+  // Chromium may send a finger's move after the driver has returned, so it is not asked for one that may not come.
+  if (unheard && gesture.kind === "touchmove") return void replay(entry);
   const seen = new real.Promise((resolve) => {
     capture.onTrusted = ({ type, target }) => {
       caused.add(`${type} ${target}`);
