@@ -29,6 +29,15 @@ class PageError(Struct):
     stack: str
 
 
+class BlockedPress(Struct):
+    """A press that no player could have made, because its target was not what lay at its position."""
+
+    frame: int
+    target: str
+    reason: str
+    """Completes a sentence about the target, such as "is covered by body/div"."""
+
+
 class Broken(Struct):
     """A rule of the config that did not hold. An `unchecked` invariant threw in every frame."""
 
@@ -82,6 +91,7 @@ class Batch(Struct):
     frame_ms: list[float] = []
     checkpoints: list[Checkpoint] = []
     errors: list[PageError] = []
+    blocked_presses: list[BlockedPress] = []
     untamed: list[str] = []
     blocked: list[str] = []
     notes: list[str] = []
@@ -96,6 +106,8 @@ class Batch(Struct):
     # While recording
     events: list[Event] = []
     secrets: list[str] = []
+    named_values: list[tuple[str, str]] = []
+    """What the game sent or asked for under a name, which may show it to be a secret."""
     ended: bool = False
     # With `paused`, the page waits for the answer.
     paused: bool = False
@@ -126,6 +138,7 @@ class Observation:
     """The game's own time for a frame, as a mean over every 30."""
     checkpoints: dict[int, Checkpoint] = field(default_factory=dict)
     errors: list[PageError] = field(default_factory=list)
+    blocked_presses: list[BlockedPress] = field(default_factory=list)
     untamed: set[str] = field(default_factory=set)
     blocked: set[str] = field(default_factory=set)
     notes: set[str] = field(default_factory=set)
@@ -158,7 +171,7 @@ class Observation:
         return hashlib.sha256(self.states.tobytes() + msgspec.json.encode(self.final_state)).hexdigest()[:16]
 
     def add(self, batch: Batch) -> None:
-        for name in ("states", "drawings", "draws", "calls", "frame_ms", "errors"):
+        for name in ("states", "drawings", "draws", "calls", "frame_ms", "errors", "blocked_presses"):
             getattr(self, name).extend(getattr(batch, name))
         for name in ("untamed", "blocked", "notes", "traits", "read_back"):
             getattr(self, name).update(getattr(batch, name))

@@ -93,6 +93,7 @@ class Take:
     def _keep(self, batch: Batch) -> None:
         if not self._lane.config.game.keep_secrets:
             self._scrubber.learn([*batch.secrets, *self.session.cookies.credentials])
+            self._scrubber.learn_named(batch.named_values)
             self._scrubber.scrub(batch.events)
             self._scrubber.masked |= bool(batch.secrets)
         if batch.blocked or batch.notes:

@@ -17,6 +17,7 @@ from ghostplay.messages.options import Options
 from ghostplay.server.answers import Answers
 from ghostplay.server.cookies import CookieJar
 from ghostplay.server.network import page_rules
+from ghostplay.server.positions import Positions
 from ghostplay.trace.schema import Event, Trace
 
 Command = dict[str, Any]
@@ -47,6 +48,7 @@ class Session:
         """The digest of each file that the browser may have in its cache."""
         self.cookies = CookieJar(config.game.storage.cookies | trace.header.storage.cookies)
         self.answers = Answers(files, f"{trace.header.seed} {trace.header.start} {len(trace.events)}")
+        self.positions = Positions(files)
         self.observation = Observation()
         self.patience = config.replay.timeout
         """Seconds for which the page may be silent, unless it waits for a load."""
@@ -114,7 +116,12 @@ class Session:
                 pass
         return _STOP if self._stopped else {"do": "wait"}
 
+    def note_progress(self) -> None:
+        """The page is getting on, although it has finished no frame."""
+        self._progressed = time.monotonic()
+
     def _take(self, batch: Batch) -> None:
+        self.positions.restore(batch)
         self.observation.add(batch)
         self._heard = time.monotonic()
         if batch.states or batch.paused or batch.waiting not in (None, self._awaited):

@@ -46,6 +46,10 @@ class Scrubber:
                 in_form = quote_plus(secret, safe="*").replace("~", "%7E")
                 self._known |= {secret, *in_json, in_form, quote(secret, safe=""), quote(secret, safe="!'()*")}
 
+    def learn_named(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Learn each value that its name or shape shows to be a secret."""
+        self.learn(value for name, value in pairs if is_credential(name, value))
+
     def scrub(self, events: Iterable[Event]) -> bool:
         """Mask in place. Returns whether anything changed."""
         changed = False
