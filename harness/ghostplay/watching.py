@@ -1,6 +1,6 @@
 """Replays whenever the game, a recording or the config changes, on browsers that stay warm."""
 
-import importlib.util
+import importlib
 import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -14,13 +14,13 @@ from ghostplay.browsers.shelf import Shelf
 from ghostplay.config.schema import Config
 from ghostplay.errors import GhostplayError
 from ghostplay.recordings import Recording, find_recordings
+from ghostplay.server.importing import KEPT_MODULES, app_places
 
 Run = Callable[[Config, Sequence[Recording], Shelf], int]
 # A build writes many files. It is taken for done after this many quiet milliseconds.
 _QUIET_MS = 200
 # What a game's own server writes while it is played. Watching that would never end.
 _WRITTEN_IN_PLAY = ("*.log", "*.db", "*.db-*", "*.sqlite*", ".*.draft")
-_KEPT_MODULES = {"ghostplay", "__main__", *sys.stdlib_module_names}
 
 
 class Watcher:
@@ -80,10 +80,7 @@ class Watcher:
         game = self._config.game
         if game.dir:
             return [game.dir.resolve()]
-        top = (game.wsgi or "").partition(":")[0].partition(".")[0]
-        spec = importlib.util.find_spec(top) if top.isidentifier() else None
-        package = (spec.submodule_search_locations or filter(None, [spec.origin])) if spec else ()
-        return [self._config.path.parent.resolve(), *(Path(place).resolve() for place in package)]
+        return [self._config.path.parent.resolve(), *(app_places(self._config) if game.wsgi else [])]
 
     def _changes(self) -> Generator[set[Path]]:
         """Yields an empty set now and then."""
@@ -124,7 +121,7 @@ def _is_our_output(path: Path) -> bool:
 def _forget_modules(folders: list[Path]) -> None:
     """The next import reads the app anew. Installed packages stay, even from an environment inside the project."""
     for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] in _KEPT_MODULES or not (file := getattr(module, "__file__", None)):
+        if name.partition(".")[0] in KEPT_MODULES or not (file := getattr(module, "__file__", None)):
             continue
         path = Path(file).resolve()
         if "site-packages" not in path.parts and any(map(path.is_relative_to, folders)):

@@ -1,13 +1,9 @@
 """The three kinds of game, each as a WSGI app: a folder, a server that is already running, and the user's own app."""
 
-import inspect
 import mimetypes
-import pkgutil
-import sys
 from collections.abc import Callable
 from os.path import isdir, isfile
 from pathlib import Path
-from typing import cast
 from urllib.parse import urlsplit
 from wsgiref.types import WSGIApplication
 
@@ -18,6 +14,7 @@ from werkzeug.utils import append_slash_redirect, send_file
 
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
+from ghostplay.server.importing import app_factory, app_file
 
 # Python's own table, since Windows' registry may call JavaScript plain text.
 _TYPES = mimetypes.MimeTypes()
@@ -48,7 +45,19 @@ def game_factory(config: Config) -> Callable[[], WSGIApplication]:
             )
         folder = _folder_app(game.dir.resolve())
         return lambda: folder
-    return _import_app(config)
+    return app_factory(config)
+
+
+def describe_game(config: Config) -> str:
+    """What really runs: a folder, a URL without its login, or an app with the file that it came from."""
+    game = config.game
+    if game.url:
+        parts = urlsplit(game.url)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    if game.dir:
+        return str(game.dir.resolve())
+    file = app_file(config)
+    return f"{game.wsgi} from {file}" if file else str(game.wsgi)
 
 
 def base_path(config: Config) -> str:
@@ -82,20 +91,3 @@ def _folder_app(root: Path) -> WSGIApplication:
         return response
 
     return serve
-
-
-def _import_app(config: Config) -> Callable[[], WSGIApplication]:
-    name = config.game.wsgi or ""
-    if (folder := str(config.path.parent)) not in sys.path:
-        sys.path.append(folder)
-    try:
-        found = pkgutil.resolve_name(name.removesuffix("()"))
-        signature = inspect.signature(found)
-    except Exception as error:
-        raise BadInput(f'{config.path}: `wsgi = "{name}"` could not be imported: {error!r}.') from error
-    try:
-        signature.bind(None, None)
-    except TypeError:
-        return cast(Callable[[], WSGIApplication], found)
-    needs_nothing = all(parameter.default is not parameter.empty for parameter in signature.parameters.values())
-    return found if needs_nothing else lambda: found
