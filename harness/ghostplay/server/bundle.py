@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 RUNTIME = Path(__file__).parent.parent / "runtime"
+RUNTIME_PATH = "/__ghostplay/runtime.js"
 _IMPORT = re.compile(r'^import \{([^}]*)\} from "([^"]+)";', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?function\*? |const |class )(\w+)", re.MULTILINE)
 _VARIABLE = re.compile(r"^export let (\w+)", re.MULTILINE)

@@ -15,6 +15,7 @@ from werkzeug.utils import append_slash_redirect, send_file
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
 from ghostplay.server.importing import app_factory, app_file
+from ghostplay.server.packed import game_unpacks
 
 # Python's own table, since Windows' registry may call JavaScript plain text.
 _TYPES = mimetypes.MimeTypes()
@@ -43,7 +44,7 @@ def game_factory(config: Config) -> Callable[[], WSGIApplication]:
             raise BadInput(
                 f"{config.path}: the game's folder {game.dir} does not exist. Build the game, or mend `dir`."
             )
-        folder = _folder_app(game.dir.resolve())
+        folder = _folder_app(game.dir.resolve(), config.paths.results.resolve())
         return lambda: folder
     return app_factory(config)
 
@@ -66,7 +67,7 @@ def base_path(config: Config) -> str:
     return (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
 
 
-def _folder_app(root: Path) -> WSGIApplication:
+def _folder_app(root: Path, results: Path) -> WSGIApplication:
     @Request.application
     def serve(request: Request) -> Response:
         name = request.path[1:] + ("index.html" if request.path.endswith("/") else "")
@@ -81,12 +82,18 @@ def _folder_app(root: Path) -> WSGIApplication:
         if hidden or not isfile(path):  # noqa: PTH113
             raise NotFound
         kind, encoding = _TYPES.guess_type(path.name)
-        response = send_file(path, request.environ, kind or "application/octet-stream")
+        is_build = encoding and (kind in ("text/javascript", "application/wasm") or path.stem.endswith(".data"))
+        stays_packed = is_build and game_unpacks(path, request, root, results)
+        kind = kind if kind and not stays_packed else "application/octet-stream"
+        # One URL may be asked for in both ways, so the browser is not to keep the packed answer.
+        response = send_file(path, request.environ, kind, etag=not stays_packed)
         # The file says what its encoding is.
-        response.content_type = kind or "application/octet-stream"
+        response.content_type = kind
         del response.headers["Content-Disposition"]
-        # Builds such as Unity's expect this. Any other archive the game unpacks itself.
-        if encoding and (kind in ("text/javascript", "application/wasm") or path.stem.endswith(".data")):
+        if is_build:
+            response.vary.add("Sec-Fetch-Dest")
+        # Any other archive the game unpacks itself.
+        if is_build and encoding and not stays_packed:
             response.content_encoding = encoding
         return response
 

@@ -11,20 +11,27 @@ import msgspec
 import urllib3
 from werkzeug import Request, Response
 
-from ghostplay.server import network
+from ghostplay.server import bundle, network
+from ghostplay.server.isolation import EMBEDDER_POLICY, reopened_stage
 from ghostplay.server.rewrite import rewrite_page
 from ghostplay.server.scripts import rewrite_script
 from ghostplay.server.session import Session
 
-RUNTIME_PATH = "/__ghostplay/runtime.js"
+RUNTIME_PATH = bundle.RUNTIME_PATH
 _WORKER = re.compile(r"[?&]__ghostplay=(classic|module)$")
-# Headers that would keep the game out of the stage's frame, or outlive the run.
-_DROPPED = ("X-Frame-Options", "Strict-Transport-Security", "Clear-Site-Data", "Content-Security-Policy-Report-Only")
+# Headers that would keep the game out of the stage's frame, outlive the run, or demand the hashes of rewritten scripts.
+_DROPPED = (
+    "X-Frame-Options",
+    "Strict-Transport-Security",
+    "Clear-Site-Data",
+    "Content-Security-Policy-Report-Only",
+    "Integrity-Policy",
+)
 
 
 def answer(request: Request, session: Session) -> Response:
     if worker := _WORKER.search(request.environ["RAW_URI"]):
-        return _worker_script(request.environ["RAW_URI"][: worker.start()], worker[1], session, request.host)
+        return _worker_script(request, request.environ["RAW_URI"][: worker.start()], worker[1], session)
     # Only a navigation asks for XHTML.
     is_page = "xhtml" in request.headers.get("Accept", "")
     known = session.files.get(request.full_path)
@@ -35,7 +42,13 @@ def answer(request: Request, session: Session) -> Response:
     request.environ.pop("HTTP_IF_MODIFIED_SINCE", None)
     request.environ["HTTP_ACCEPT_ENCODING"] = "identity"
     session.cookies.attach(request)
-    response = _ask_game(request, session)
+    if is_page and session.held_page:
+        response, session.held_page = session.held_page, None
+    else:
+        response = _ask_game(request, session)
+    if is_page and (detour := reopened_stage(request, response)):
+        session.held_page = response
+        return detour
     cookies = session.cookies.take(response)
     for name in _DROPPED:
         del response.headers[name]
@@ -45,6 +58,7 @@ def answer(request: Request, session: Session) -> Response:
         session.observation.untamed.add(changed)
     if is_page:
         session.opened(request.path, response)
+        session.has_embedder_policy |= EMBEDDER_POLICY in response.headers
     if is_page and kind == "text/html" and not 300 <= response.status_code < 400:
         policies = response.headers.getlist("Content-Security-Policy")
         boot = html.escape(msgspec.json.encode(session.boot(cookies)).decode())
@@ -83,11 +97,17 @@ def _ask_game(request: Request, session: Session) -> Response:
     return response
 
 
-def _worker_script(target: str, kind: str, session: Session, host: str) -> Response:
+def _worker_script(request: Request, target: str, kind: str, session: Session) -> Response:
     """It has the worker's own path, so that the worker's relative URLs still hold."""
     scripts = [json.dumps(url) for url in (RUNTIME_PATH, quote("/" + target.lstrip("/"), safe="/?&=%+,;:@"))]
     source = (
         "".join(f"import {url};" for url in scripts) if kind == "module" else f"importScripts({','.join(scripts)});"
     )
-    headers = {"Content-Security-Policy": network.policy(session.config.network, host)}
+    headers = {"Content-Security-Policy": network.policy(session.config.network, request.host)}
+    # It stands in for the game's script, so a browser must accept or refuse it as it would that one.
+    if session.has_embedder_policy:
+        own = Request(request.environ | {"RAW_URI": target, "QUERY_STRING": target.partition("?")[2]})
+        session.cookies.attach(own)
+        with _ask_game(own, session) as script:
+            headers |= {name: value for name, value in script.headers if name.title() == EMBEDDER_POLICY}
     return Response(source, headers=headers, mimetype="text/javascript")

@@ -14,6 +14,7 @@ from werkzeug.serving import ThreadedWSGIServer, WSGIRequestHandler
 
 from ghostplay.errors import CouldNotRun
 from ghostplay.server.addresses import EVERYWHERE, LOOPBACK, address_behind
+from ghostplay.server.isolation import with_isolation
 
 _AT_END = "ghostplay.at_end"
 
@@ -43,7 +44,7 @@ class Listener:
                 self._server = ThreadedWSGIServer(address, port, self._guarded, _Handler, fd=bound.fileno())
         except OSError as error:
             raise CouldNotRun(f"Could not listen on {address}:{port}: {error.strerror}.") from error
-        self._app = app
+        self._app = with_isolation(app)
         self._closed = False
         self._address = (LOOPBACK if address == EVERYWHERE else address, self._server.port)
         self._hosts = {f"{name}:{self._server.port}" for name in (host.lower(), LOOPBACK, "localhost")}

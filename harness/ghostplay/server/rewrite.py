@@ -20,6 +20,8 @@ _PARTS = re.compile(
 _ATTRIBUTE = re.compile(rb"""(?<=[\s"'])([^\s"'=<>/]+)(?:(\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+))?""")
 _TYPE = re.compile(rb"""\stype\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 _RUNS = re.compile(rb"module|(text|application)/(x-)?((java|ecma|j)script.*|babel)", re.IGNORECASE)
+# An import map's table of hashes, which rewritten modules no longer have. Browsers ignore a table of another name.
+_HASHES = re.compile(rb'"integrity"(?=\s*:\s*\{)')
 # What may stay ahead of the runtime: without its doctype a page changes its layout.
 _PROLOGUE = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\s+|<!--.*?-->|<!doctype[^>]*>|<\?xml[^>]*>|<(?:html|head)(?=[\s>])%b)*" % _TAG_REST,
@@ -66,7 +68,11 @@ def _rewrite_markup(page: bytes) -> tuple[bytes, dict[bytes, bytes]]:
         if not found[2]:
             return _rewrite_tag(found[4]) if found[4] else found[0]
         script, kind = found[3], _TYPE.search(found[2])
-        if (not kind or _RUNS.fullmatch(kind[1])) and (script := rewrite_script(script)) != found[3]:
+        if not kind or _RUNS.fullmatch(kind[1]):
+            script = rewrite_script(script)
+        elif kind[1].lower().startswith(b"importmap"):
+            script = _HASHES.sub(b'"ghostplay"', script)
+        if script != found[3]:
             rewritten[found[3]] = script
         return _rewrite_tag(found[2]) + script
 

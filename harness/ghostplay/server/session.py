@@ -50,6 +50,9 @@ class Session:
         self.answers = Answers(files, f"{trace.header.seed} {trace.header.start} {len(trace.events)}")
         self.positions = Positions(files)
         self.observation = Observation()
+        self.has_embedder_policy = False
+        self.held_page: Response | None = None
+        """The game's answer, kept while the stage is opened again, so that the game is asked only once."""
         self.patience = config.replay.timeout
         """Seconds for which the page may be silent, unless it waits for a load."""
         self._on_batch = on_batch
