@@ -13,13 +13,15 @@ import tempfile
 import time
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ghostplay.browsers.driver import Launch, Screen
 from ghostplay.browsers.footprint import Footprint
 from ghostplay.browsers.scripted import scripted_page
+from ghostplay.compare.changes import Change
+from ghostplay.compare.result import Changes, Diagnosis, Pictures, Result, Setup, Shot, Sighting
 from ghostplay.goldens.images import thumbnail
 from ghostplay.reports.writing import write_reports
-from ghostplay.verdicts.changes import Change
-from ghostplay.verdicts.result import Changes, Diagnosis, Pictures, Result, Setup, Shot, Sighting
 
 SCREENSHOT = min((Path(__file__).parent.parent / "recordings" / "tap-merges").glob("*.png"))
 FRAMES = 18_000
@@ -44,22 +46,25 @@ def make_result(recording: int, row: int, dice: random.Random) -> Result:
     )
 
 
-def make_fail(result: Result, folder: Path, png: bytes, film: bytes) -> None:
+def make_fail(result: Result, folder: Path, png: bytes, film: bytes) -> Result:
     def keep(kind: str, image: bytes) -> str:
         # Bytes after its end make an image distinct, and leave it valid.
         path = folder / f"{result.recording}-{result.browser}-{kind}"
         path.write_bytes(image + path.name.encode())
         return str(path)
 
-    result.outcome, result.first_bad_frame, result.message = "diverged", 100, "The state differs at frame 100."
-    result.pictures = [Pictures(100, *(keep(kind, png) for kind in ("expected", "actual", "diff")))]
-    result.diagnosis = Diagnosis(
+    pictures = [Pictures(100, *(keep(kind, png) for kind in ("expected", "actual", "diff")))]
+    diagnosis = Diagnosis(
         cause="regression",
         compared_with="the golden",
         sightings=[Sighting("state", 100, "The state differs", [(100, FRAMES)])],
         state=Changes(100, [Change(f"board[{slot}]", "1", "2") for slot in range(20)]),
         input_frames=list(range(1, FRAMES, 90)),
         film=[Shot(frame, keep(f"film-{frame}", film)) for frame in range(96, 104)],
+    )
+    message = "The state differs at frame 100."
+    return replace(
+        result, outcome="diverged", first_bad_frame=100, message=message, pictures=pictures, diagnosis=diagnosis
     )
 
 
@@ -92,8 +97,8 @@ def main() -> int:
         ]
         with tempfile.TemporaryDirectory() as scratch:
             film = thumbnail(png)
-            for result in dice.sample(results, round(share * len(results))):
-                make_fail(result, Path(scratch), png, film)
+            for at in dice.sample(range(len(results)), round(share * len(results))):
+                results[at] = make_fail(results[at], Path(scratch), png, film)
             began = time.perf_counter()
             report = write_reports(results, Path(scratch))
             written = time.perf_counter() - began

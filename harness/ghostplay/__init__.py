@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from ghostplay.errors import BadInput, CouldNotRun, GhostplayError
 
 if TYPE_CHECKING:
+    from ghostplay.compare.result import Result
     from ghostplay.hunt.finding import Finding, Hunt
     from ghostplay.project import Project
     from ghostplay.runs.playback import Playback
-    from ghostplay.verdicts.result import Result
 
 __all__ = ["BadInput", "CouldNotRun", "Finding", "GhostplayError", "Hunt", "Playback", "Project", "Result"]
 
@@ -19,7 +19,7 @@ _HOMES = {
     "Hunt": "hunt.finding",
     "Project": "project",
     "Playback": "runs.playback",
-    "Result": "verdicts.result",
+    "Result": "compare.result",
 }
 
 

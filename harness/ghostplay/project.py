@@ -13,6 +13,8 @@ import msgspec
 
 from ghostplay import recorder
 from ghostplay.browsers.shelf import Shelf
+from ghostplay.compare.across import weigh_rows
+from ghostplay.compare.result import Result
 from ghostplay.config.file import load_config
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
@@ -27,10 +29,8 @@ from ghostplay.server.games import game_factory
 from ghostplay.shards import MOST_SHARDS, Shard
 from ghostplay.trace.file import read_trace
 from ghostplay.trace.schema import Header
-from ghostplay.verdicts.across import weigh_rows
 from ghostplay.verdicts.judge import judge
 from ghostplay.verdicts.proof import prove
-from ghostplay.verdicts.result import Result
 from ghostplay.verdicts.update import Live, update
 
 OnResult = Callable[[Result], object]
@@ -109,9 +109,14 @@ class Project(Hunting):
         among = len({row for _, row in cells})
         return {(recording, row): self.pool.submit(row, judges[recording], among) for recording, row in cells}
 
-    def update(self, names: Names = (), rows: Sequence[str] = (), *, on_result: OnResult | None = None) -> list[Result]:
-        """Write new goldens for each recording whose replays agree with each other, on every row."""
-        return self._update(with_traces_read(self.recordings(names)), self.rows(rows), None, on_result)
+    def update(
+        self, names: Names = (), rows: Sequence[str] = (), *, force: bool = False, on_result: OnResult | None = None
+    ) -> list[Result]:
+        """Write new goldens for each recording whose replays agree with each other, on every row.
+
+        A new uncaught error or blocked press is refused, unless `force` is given.
+        """
+        return self._update(with_traces_read(self.recordings(names)), self.rows(rows), None, on_result, force)
 
     def record(
         self,
@@ -157,7 +162,12 @@ class Project(Hunting):
             yield playback
 
     def _update(
-        self, recordings: list[Recording], rows: list[str], live: Live | None, on_result: OnResult | None
+        self,
+        recordings: list[Recording],
+        rows: list[str],
+        live: Live | None,
+        on_result: OnResult | None,
+        force: bool = False,
     ) -> list[Result]:
         pending = {
             recording: {row: self.pool.submit(row, partial(prove, recording=recording), len(rows)) for row in rows}
@@ -166,7 +176,7 @@ class Project(Hunting):
         results = []
         for recording in recordings:
             proofs = {row: future.result() for row, future in pending.pop(recording).items()}
-            for result in update(self.config, recording, proofs, live):
+            for result in update(self.config, recording, proofs, live, force):
                 results.append(result)
                 if on_result:
                     on_result(result)

@@ -8,8 +8,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from ghostplay.compare.result import Result
 from ghostplay.errors import BadInput
-from ghostplay.verdicts.result import Result
+from ghostplay.verdicts.cell import unplayed
 
 MOST_SHARDS = 1000
 # Opening a page and taking its screenshots takes about as long as this many frames.
@@ -63,7 +64,7 @@ def merge(runs: Mapping[Path, tuple[list[Result], Shard | None]]) -> tuple[list[
         for name, index in whole.parts().items():
             message = f"Shard {index}/{whole.count} {'is missing' if index in absent else 'did not run it'}."
             for row in whole.rows:
-                cells.setdefault((name, row), Result(recording=name, browser=row, outcome="error", message=message))
+                cells.setdefault((name, row), unplayed(name, row, message))
     return sorted(cells.values(), key=lambda result: result.recording), missing
 
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from ghostplay import CouldNotRun
-from kit import ENGINES, agreed_state, make_trace, observe, page
+from kit import ENGINES, agreed_state, make_trace, observe, page, save_trace, write_files
 
 FORMS = {
     "-0": 0,
@@ -20,6 +20,8 @@ FORMS = {
     "(a => (a.self = a))({})": {"self": {"$cycle": 1}},
     "(a => [a, a])({x: 1})": [{"x": 1}, {"x": 1}],
     "new (class { x = 1; go = () => 2 })": {"x": 1},
+    "new (class { #x = 1; toJSON() { return [this.#x] } })": [1],
+    "({a: 1, toJSON() { return this }})": {"a": 1},
     "document.body": {"$host": "HTMLBodyElement"},
     r'"\ud800"': "\ufffd",
 }
@@ -101,3 +103,38 @@ def test_a_state_may_throw_until_the_game_starts(game):
 def test_a_state_that_cannot_be_read_is_an_error(game, state, complaint):
     with pytest.raises(CouldNotRun, match=complaint):
         observe(game(page(""), state), make_trace(3), rows=ENGINES[:1])
+
+
+COUNTER = """
+class Game { #score = 0; add(points) { this.#score += points; } %s }
+const world = new Game(), plain = { score: 0 };
+(function tick() { world.add(%d); plain.score++; requestAnimationFrame(tick); })();
+"""
+TO_JSON = "toJSON() { return { score: this.#score }; }"
+
+
+def test_private_fields_count_through_to_json(game):
+    project = game(page(COUNTER % (TO_JSON, 10), "<p>text"), "world")
+    save_trace(project, "r", make_trace(5))
+    assert [(r.outcome, r.final_state, r.notes) for r in project.update()] == [("matched", {"score": 60}, [])] * 3
+    write_files(project.config.game.dir, {"index.html": page(COUNTER % (TO_JSON, -1), "<p>text")})
+    assert {(r.outcome, r.first_bad_frame, r.diagnosis.cause) for r in project.replay()} == {
+        ("diverged", 1, "regression")
+    }
+
+
+@pytest.mark.parametrize(
+    ("state", "outcome", "told"),
+    [
+        ("world", "error", "`state` holds nothing in any frame: it is an empty object"),
+        ("({s: plain.scoer, b: document.body})", "error", "b is only HTMLBodyElement, s is only undefined"),
+        ("({level: 1})", "matched", "`state` never changes"),
+        ("({s: plain.score, typo: [plain.scoer]})", "matched", "holds nothing in this recording: typo[0] is only"),
+    ],
+)
+def test_a_state_that_sees_little_or_nothing_is_told(game, state, outcome, told):
+    project = game(page(COUNTER % ("", 1), "<p>text"), state)
+    save_trace(project, "r", make_trace(5))
+    (result,) = project.update(rows=ENGINES[:1])
+    assert (result.outcome, result.wrote_goldens) == (outcome, outcome == "matched")
+    assert told in " ".join([result.message, *result.notes])

@@ -1,5 +1,9 @@
 import pytest
+from msgspec.structs import replace
 
+from ghostplay.compare.across import weigh_rows
+from ghostplay.compare.comparison import Comparison
+from ghostplay.compare.verdict import Evidence
 from ghostplay.messages.observation import PageError
 from verdicts.made_up import Bench, run_of
 
@@ -14,16 +18,11 @@ def results(tmp_path_factory):
 
     def result(name, row, run, outcome="matched", **fields):
         bench.config.paths.results = bench.config.path.parent / "results" / str(len(made))
-        cell = bench.cell(row)
         run.frame_ms, run.build = [0.5, 2.0, 1.0], f"{row} 1.0"
-        made.append(found := cell.result(run))
-        if differences := cell.compare(expected := bench.expected(row), run):
-            cell.fail(
-                found, "itself" if outcome == "unrepeatable" else "regression", "the golden", expected, run, differences
-            )
-        found.recording, found.outcome = name, outcome
-        for field, value in fields.items():
-            setattr(found, field, value)
+        cell = bench.cell(row)
+        repeat = Comparison.of_replays(run_of() if outcome == "unrepeatable" else run, run, cell.rules)
+        evidence = Evidence(run=run, comparisons=[repeat, cell.against_golden(bench.expected(row), run)])
+        made.append(replace(cell.result(evidence), recording=name, outcome=outcome, **fields))
 
     made = []
     marked = run_of(score=3)
@@ -35,5 +34,5 @@ def results(tmp_path_factory):
     result("broken", "firefox", run_of(2, 2, 2), "diverged")
     result("shaky", "chromium", run_of(score=2), "unrepeatable")
     result("shaky", "firefox", run_of(), "error", message="Firefox is missing.")
-    result(MARKUP, "chromium", marked, "diverged", notes=[MARKUP], command=MARKUP)
-    return made
+    result(MARKUP, "chromium", marked, "diverged", notes=[MARKUP], command=MARKUP, game=MARKUP)
+    return weigh_rows(made)

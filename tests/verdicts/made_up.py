@@ -5,6 +5,10 @@ from array import array
 
 from PIL import Image
 
+from ghostplay.compare.causes import Circumstances
+from ghostplay.compare.comparison import Comparison
+from ghostplay.compare.expected import Expected
+from ghostplay.compare.verdict import Evidence
 from ghostplay.config.file import load_config
 from ghostplay.goldens.schema import Machine
 from ghostplay.goldens.store import read_goldens
@@ -12,7 +16,6 @@ from ghostplay.messages.observation import Checkpoint, Observation
 from ghostplay.recordings import Recording
 from ghostplay.trace.file import write_trace
 from ghostplay.verdicts.cell import Cell
-from ghostplay.verdicts.differences import Expected
 from ghostplay.verdicts.proof import Proof
 from ghostplay.verdicts.update import update
 from kit import make_trace, snapshot, write_game
@@ -30,7 +33,7 @@ def scene(number):
     return png(picture)
 
 
-def run_of(score=1, drawing=1, picture=1, traits=()):
+def run_of(score=1, drawing=1, picture=1, traits=(), **more):
     """Four frames, of which the last two depend on the arguments."""
     return Observation(
         states=array("I", [0, 0, score, score]),
@@ -42,6 +45,7 @@ def run_of(score=1, drawing=1, picture=1, traits=()):
         painted={2: {}, 4: {}},
         final_state={"score": score},
         traits=set(traits),
+        **more,
     )
 
 
@@ -56,11 +60,14 @@ class Bench:
     def cell(self, row):
         return Cell(self.config, self.recording, row, self.config.rows[row])
 
-    def update(self, fonts="here", live=None, **runs):
-        cells = {row: self.cell(row) for row in runs}
-        machine = Machine("a build", fonts, True, True)
-        proofs = {row: Proof(cell, cell.result(runs[row]), machine, runs[row]) for row, cell in cells.items()}
-        return {result.browser: result for result in update(self.config, self.recording, proofs, live)}
+    def update(self, fonts="here", live=None, force=False, **runs):
+        machine, proofs = Machine("a build", fonts, True, True), {}
+        for row, run in runs.items():
+            cell = self.cell(row)
+            proofs[row] = Proof(
+                cell, Evidence(run=run, comparisons=[Comparison.of_replays(run, run, cell.rules)]), machine
+            )
+        return {result.browser: result for result in update(self.config, self.recording, proofs, live, force)}
 
     def update_all(self, fonts="here", **run):
         return self.update(fonts, **{row: run_of(**run) for row in self.config.rows})
@@ -72,7 +79,20 @@ class Bench:
         """The oracles that would fail it."""
         cell, expected = self.cell(row), self.expected(row, fonts)
         assert expected.screenshots.keys() == run.screenshots.keys()
-        return [difference.oracle for difference in cell.compare(expected, run)]
+        return [difference.oracle for difference in cell.against_golden(expected, run).differences]
+
+    def replay(self, row, run):
+        cell = self.cell(row)
+        now = Circumstances(
+            golden=read_goldens(self.recording.folder).golden,
+            row=row,
+            machine=Machine("a build", "here", True, True),
+            trace=cell.trace_digest,
+            state=self.config.game.state,
+            departures=cell.departures(),
+        )
+        comparison = cell.against_golden(self.expected(row), run)
+        return cell.result(Evidence(run=run, comparisons=[comparison], circumstances=now))
 
     def files(self):
         return snapshot(self.recording.folder)

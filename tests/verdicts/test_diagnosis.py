@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from flask import Flask
 
+from ghostplay.compare.across import weigh_rows
+from ghostplay.compare.changes import Change, call_change, state_changes
 from ghostplay.config.overrides import Overrides
 from ghostplay.goldens.images import decode
 from ghostplay.reports.words import explain
 from ghostplay.server.listener import Listener
-from ghostplay.verdicts.across import weigh_rows
-from ghostplay.verdicts.changes import Change, call_change, state_changes
 from kit import assert_matched, ghostplay, make_trace, page, save_trace, write_files
 from verdicts.made_up import Bench, run_of
 from verdicts.planting import PLAY, RUNNER, planted
@@ -101,13 +101,9 @@ def test_engines_that_disagree_are_told_from_a_regression(runner):
     ],
 )
 def test_the_other_rows_decide_the_cause(tmp_path, firefox, chromium, cause):
-    bench, results = Bench(tmp_path), []
+    bench = Bench(tmp_path)
     bench.update_all()
-    for row, run in {"firefox": run_of(**firefox), "chromium": run_of(**chromium)}.items():
-        cell, expected = bench.cell(row), bench.expected(row)
-        results.append(cell.result(run))
-        if found := cell.compare(expected, run):
-            cell.fail(results[-1], "regression", "the golden", expected, run, found)
+    results = [bench.replay("firefox", run_of(**firefox)), bench.replay("chromium", run_of(**chromium))]
     assert weigh_rows(results)[0].diagnosis.cause == cause
 
 

@@ -93,7 +93,7 @@ def test_two_runs_at_once_lose_neither_update(bench, tmp_path):
 BAD_GOLDENS = {
     "empty": (lambda text: b"", 1, "empty.*--update"),
     "cut short": (lambda text: text[: text.index(b'"screen"') + 12], 7, "cut short.*--update"),
-    "newer": (lambda text: text.replace(b'"version": 1', b'"version": 2, "novel": 0'), 1, "Upgrade Ghostplay"),
+    "newer": (lambda text: text.replace(b'"version": 2', b'"version": 3, "novel": 0'), 1, "Upgrade Ghostplay"),
     "merge markers": (lambda text: text.replace(b'"trace"', b'<<<<<<< HEAD\n"trace"'), 3, "conflict markers.*Keep one"),
     "pointer": (lambda text: LFS, 1, "git lfs pull"),
     "wrong type": (lambda text: text.replace(b'"frames": 4', b'"frames": "4"'), 2, "Expected `int`.*--update"),

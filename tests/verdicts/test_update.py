@@ -4,8 +4,10 @@ import pytest
 from click.testing import CliRunner
 
 from ghostplay.cli.goldens import goldens
+from ghostplay.compare.across import weigh_rows
 from ghostplay.config.file import load_config
 from ghostplay.goldens.store import read_goldens
+from ghostplay.messages.observation import BlockedPress, PageError
 from ghostplay.reports.words import explain
 from ghostplay.verdicts.update import Live
 from kit import ENGINES, assert_matched, write_files
@@ -186,3 +188,44 @@ def test_orphans_are_listed_and_pruned(bench):
     assert [own.row for own in read_goldens(bench.recording.folder).golden.rows] == ["chromium"]
     assert bench.differs("chromium", run_of()) == []
     assert "--prune" not in run()
+
+
+THROWN = [PageError(1, "error", "TypeError", "x is null", "")]
+
+
+@pytest.mark.parametrize(
+    "fault", [{"errors": THROWN}, {"blocked_presses": [BlockedPress(2, "#play", "is hidden")]}], ids=min
+)
+def test_a_new_fault_is_refused_unless_forced(bench, fault):
+    before = bench.files()
+    results = bench.update(chromium=run_of(score=2), webkit=run_of(score=2, **fault))
+    assert [(r.outcome, r.wrote_goldens) for r in results.values()] == [("matched", False), ("diverged", False)]
+    assert "--update --force" in results["webkit"].message
+    assert bench.files() == before
+    (result,) = bench.update(force=True, webkit=run_of(**fault)).values()
+    assert (result.wrote_goldens, "The golden now excuses" in result.notes[0]) == (True, True)
+    assert bench.differs("webkit", run_of(**fault)) == []
+    assert_matched(bench.update(webkit=run_of(score=2, **fault)).values())
+
+
+def test_goldens_that_cannot_be_read_excuse_no_error(bench):
+    (bench.recording.folder / "golden.json").write_text("<<<<<<< ours\n")
+    assert bench.update_all(errors=THROWN)["webkit"].outcome == "diverged"
+    assert_matched(bench.update_all().values())
+
+
+def test_a_blank_picture_says_nothing_of_the_goldens_random_numbers(bench):
+    run = run_of(picture=0)
+    run.draws = run.calls
+    text = explain(bench.update(force=True, webkit=run)["webkit"])
+    assert ("is blank" in text, "as in the golden" in text) == (True, False)
+
+
+def test_an_error_on_every_row_is_not_blamed_on_one_rows_locale(tmp_path):
+    bench = Bench(tmp_path, config="[rows.chromium]\n[rows.webkit]\nlocale = 'de'\n")
+    bench.update(chromium=run_of())
+    german = bench.replay("webkit", run_of(score=2, errors=THROWN))
+    assert weigh_rows([bench.replay("chromium", run_of()), german])[1].diagnosis.cause == "setup"
+    results = weigh_rows([bench.replay("chromium", run_of(errors=THROWN)), german])
+    assert [result.diagnosis.cause for result in weigh_rows(results)] == ["regression"] * 2
+    assert "locale" not in explain(results[1])

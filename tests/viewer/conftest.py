@@ -10,8 +10,8 @@ def view(tab):
     """view(project, name, frame) opens the viewer in `tab`, and waits until it stands at that frame."""
     with ExitStack() as stack:
 
-        def show(project, name, frame, by_itself=False):
-            lobby = open_viewer(project, str(name), lambda _: None, None if by_itself else frame)
+        def show(project, name, frame, by_itself=False, force=False):
+            lobby = open_viewer(project, str(name), lambda _: None, None if by_itself else frame, force=force)
             viewer = stack.enter_context(closing(lobby))
             stack.callback(tab.goto, "about:blank")
             tab.goto(viewer.url)

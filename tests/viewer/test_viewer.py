@@ -117,16 +117,18 @@ def test_inputs_are_drawn_and_markup_stays_text(project, view, tab):
 
 def test_it_finds_where_the_game_leaves_its_golden(project, view, tab):
     assert_matched(project.update())
+    view(project, "a&lt;b", 25)
+    expect(tab.locator("#verdict")).to_have_text("Matches the golden")
     write_files(project.config.game.dir, {"index.html": GAME.replace("STEP", "state.frame === 24 ? 2 : 1")})
-    view(project, "a&lt;b", 24)
-    expect(tab.locator("#verdict")).to_have_text("Matches the golden so far")
+    press(tab, "ArrowLeft", 24)
+    expect(tab.locator("#verdict")).to_have_text("The state differs from frame 25")
     tab.keyboard.press("End")
     tab.get_by_role("button", name="The state differs from frame 25").press("Enter")
     expect(tab.locator("body")).to_have_attribute("data-frame", "25")
     write_files(project.config.game.dir, {"index.html": GAME.replace("STEP", "1")})
     press(tab, "ArrowLeft", 24)
     press(tab, "ArrowRight", 25)
-    expect(tab.locator("#verdict")).to_have_text("Matches the golden so far")
+    expect(tab.locator("#verdict")).to_have_text("Matches the golden")
 
 
 def test_a_take_over_from_a_finding_becomes_a_proven_recording(project, view, tab, tmp_path):
@@ -178,3 +180,28 @@ def test_a_game_that_cannot_open_is_told_and_can_be_tried_again(project, view, t
     expect(tab.locator("#notice")).to_contain_text("404")
     aside.rename(index)
     press(tab, "ArrowRight", 2)
+
+
+CHANGES = {
+    "A new error at frame 12": ("tick();\n", "tick(); if (state.frame === 12) null.x;\n"),
+    "The screenshot differs at frame 20": ("<input>", "<style>body { background: red }</style><input>"),
+}
+
+
+@pytest.mark.parametrize("verdict", CHANGES)
+def test_it_shows_what_fails_a_replay_and_a_take_over_does_not_keep_that(project, view, tab, verdict):
+    save_trace(project, "short", make_trace(40))
+    assert_matched(project.update(["short"]))
+    write_files(project.config.game.dir, {"index.html": GAME.replace("STEP", "1").replace(*CHANGES[verdict])})
+    view(project, "short", 30)
+    expect(tab.locator("#verdict")).to_have_text(verdict)
+    for key in ("t", "Enter"):
+        tab.keyboard.press(key)
+    expect(tab.locator("#refusal")).to_contain_text(f"already differs from its golden. {verdict}.")
+    assert [recording.name for recording in project.recordings()] == ["a&lt;b", "short"]
+
+    for frame, force in [(11, False), (30, True)]:
+        view(project, "short", frame, force=force)
+        for key in ("t", "Enter"):
+            tab.keyboard.press(key)
+        expect(tab.locator("#go")).to_be_focused()

@@ -29,6 +29,7 @@ def _parse_shard(_context: click.Context, _flag: click.Parameter, text: str | No
 @flags.names
 @flags.rows
 @click.option("--update", is_flag=True, help="Write new goldens from replays that agree.")
+@click.option("--force", is_flag=True, help="Let --update accept a new error or blocked press.")
 @click.option("--watch", is_flag=True, help="Replay again whenever a file changes.")
 @click.option("--shard", "part", metavar="I/N", callback=_parse_shard, help="Replay only part I of N.")
 @click.option("--game", metavar="DIR_OR_URL", help="Replay on this build, not the config's.")
@@ -47,6 +48,7 @@ def replay(
     names: tuple[str, ...],
     rows: tuple[str, ...],
     update: bool,
+    force: bool,
     watch: bool,
     part: tuple[int, int] | None,
     game: str | None,
@@ -65,6 +67,8 @@ def replay(
     """Replay recordings on every row, and compare them with their goldens."""
     if update and (native or trusted or watch):
         raise click.UsageError("--native, --trusted and --watch check the goldens, and cannot --update them.")
+    if force and not update:
+        raise click.UsageError("--force goes with --update.")
     if watch and part:
         raise click.UsageError("--watch replays only what has changed, so it cannot run a --shard.")
 
@@ -99,7 +103,7 @@ def replay(
             if not recordings:
                 results = []
             elif update:
-                results = project.update(recordings, rows, on_result=terminal.hear)
+                results = project.update(recordings, rows, force=force, on_result=terminal.hear)
             else:
                 results = project.replay(recordings, rows, native=native, trusted=trusted, on_result=terminal.hear)
             return terminal.finish(results, wrote_goldens=update, shard=shard)

@@ -21,8 +21,11 @@ _WINDOW = (1280, 800)
 @click.option("--browser", "row", metavar="ROW", help="Open in this row's browser. [default: your own]")
 @click.option("--no-open", is_flag=True, help="Only print the URL.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any free port]")
+@click.option("--force", is_flag=True, help="Let a take-over keep play that differs from its golden.")
 @flags.config
-def view(name: str, frame: int | None, row: str | None, no_open: bool, port: int, config_path: Path | None) -> None:
+def view(
+    name: str, frame: int | None, row: str | None, no_open: bool, port: int, force: bool, config_path: Path | None
+) -> None:
     """Watch a recording, step through it, or take over at any frame.
 
     NAME may also be the path of a recording's folder, such as a finding of `fuzz`.
@@ -37,7 +40,7 @@ def view(name: str, frame: int | None, row: str | None, no_open: bool, port: int
     with (
         Project(config_path) as project,
         Terminal(project.config.paths.results) as terminal,
-        closing(open_viewer(project, name, terminal.say, frame, port)) as viewer,
+        closing(open_viewer(project, name, terminal.say, frame, port, force)) as viewer,
         suppress(KeyboardInterrupt),
     ):
         terminal.say(f"The viewer is at {viewer.url} (Ctrl-C stops)")

@@ -108,7 +108,7 @@ class Known(Table):
     reason: Annotated[str, Meta(pattern=r"\S")]
     recording: str = "*"
     frame: Frame = 1
-    oracles: list[Literal["state", "drawing", "errors", "pixels"]] | None = None
+    oracles: list[Literal["state", "random", "drawing", "errors", "pixels", "presses"]] | None = None
 
     def covers(self, recording: str) -> bool:
         return recording == self.recording or fnmatchcase(recording, self.recording)

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ghostplay.compare.result import Result
 from ghostplay.devices.matrix import Matrix
 from ghostplay.errors import GhostplayError
 from ghostplay.goldens.store import read_goldens
@@ -15,8 +16,8 @@ from ghostplay.project import Project
 from ghostplay.recorder import Draft, new_header
 from ghostplay.recordings import Recording
 from ghostplay.trace.schema import Trace
+from ghostplay.verdicts.cell import unplayed
 from ghostplay.verdicts.judge import judge
-from ghostplay.verdicts.result import Result
 
 
 class Device(Visit):
@@ -59,8 +60,7 @@ class Device(Visit):
         self._matrix.add(self._error(recording, "The device did not get to it.") for recording in self._waiting)
 
     def _error(self, recording: Recording, message: str) -> Result:
-        row, build = self.lane.name, self.guest.build
-        return Result(recording=recording.name, browser=row, outcome="error", message=message, build=build)
+        return unplayed(recording.name, self.lane.name, message, self.guest.build)
 
     def _replay(self, recording: Recording) -> None:
         try:

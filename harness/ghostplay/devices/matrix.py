@@ -4,11 +4,11 @@ import queue
 import threading
 from collections.abc import Iterable, Sequence
 
+from ghostplay.compare.across import weigh_rows
+from ghostplay.compare.result import Result
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
 from ghostplay.recordings import Recording, find_recordings, with_traces_read
-from ghostplay.verdicts.across import weigh_rows
-from ghostplay.verdicts.result import Result
 
 
 class Matrix:

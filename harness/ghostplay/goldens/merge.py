@@ -12,7 +12,7 @@ from typing import Protocol
 from ghostplay.browsers.driver import Screen
 from ghostplay.config.schema import Compare
 from ghostplay.goldens.images import compare_images, pair_digest
-from ghostplay.goldens.schema import Drawing, Golden, Look, Machine, Own, pack, same_pixels, unpack_words
+from ghostplay.goldens.schema import Drawing, Golden, Look, Machine, Own, pack, same_pixels, styles_digest, unpack_words
 from ghostplay.goldens.store import Goldens
 from ghostplay.messages.observation import Observation
 from ghostplay.messages.options import Plan
@@ -25,8 +25,10 @@ class Proven(Protocol):
     def setting(self) -> Hashable:
         """Rows with the same one should look the same."""
 
+    @property
+    def run(self) -> Observation: ...
+
     machine: Machine
-    run: Observation
     shortcut: Plan | None
 
 
@@ -131,6 +133,7 @@ class _Sharing:
 def _own(new: Goldens, row: str, proof: Proven, earlier: Look, rules: Compare) -> Own:
     run, shared = proof.run, new.golden.shared
     own = Own(row=row, platform=sys.platform, machine=proof.machine, errors=run.errors, shortcut=proof.shortcut)
+    own.blocked_presses, own.styles = run.blocked_presses, styles_digest(run, new.golden.screenshot_frames)
     if rules.drawing != "off" and not (shared.drawing and unpack_words(shared.drawing.digests) == run.drawings):
         own.drawing = Drawing.of(run)
     shares = same_pixels(proof.screen, new.golden.screen)

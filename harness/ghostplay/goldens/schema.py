@@ -3,6 +3,7 @@
 import sys
 import zlib
 from array import array
+from collections.abc import Iterable
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -10,11 +11,11 @@ from msgspec import Struct, field
 
 from ghostplay import limits
 from ghostplay.browsers.driver import Screen
-from ghostplay.messages.observation import Observation, PageError
+from ghostplay.messages.observation import BlockedPress, Observation, PageError
 from ghostplay.messages.options import Plan
 from ghostplay.trace.schema import Frame
 
-VERSION = 1
+VERSION = 2
 T = TypeVar("T")
 
 
@@ -37,6 +38,11 @@ def unpack_words(packed: bytes) -> "array[int]":
 
 def unpack_json(packed: bytes, kind: type[T]) -> T:
     return msgspec.json.decode(inflate(packed), type=kind)
+
+
+def styles_digest(run: Observation, frames: Iterable[int]) -> str:
+    styles = [run.checkpoints[frame].styles for frame in frames if frame in run.checkpoints]
+    return f"{zlib.crc32(repr(styles).encode()):08x}"
 
 
 class Drawn(Struct):
@@ -65,6 +71,7 @@ class Look(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True)
     screenshots: dict[int, str] = {}
     """File names by frame."""
     errors: list[PageError] = []
+    blocked_presses: list[BlockedPress] = []
     shortcut: Plan | None = None
     """Painting that the row can leave out, with the same result."""
 
@@ -85,6 +92,8 @@ class Own(Look):
     row: str
     platform: str
     machine: Machine
+    styles: str = ""
+    """The `styles_digest` of its screenshots' frames. It only explains failures."""
     twins: list[str] = []
     """A `pair_digest` for each screenshot that has a shared one's very pixels in other bytes. It saves decoding."""
 
@@ -94,7 +103,8 @@ class Own(Look):
 
 
 class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
+    """Version 1 left `toJSON` out of the state, and has no `styles` or `blocked_presses`."""
     frames: Frame
     trace: str
     """A digest of the trace. It and `state` only explain failures."""
@@ -127,11 +137,17 @@ class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
             # Engines name their errors differently, so the same row elsewhere knows best.
             nearest = max(self.rows, key=lambda other: other.row == row, default=Look())
             shared = self.shared if shares else Look()
-            return Look(drawing=shared.drawing, screenshots=shared.screenshots, errors=nearest.errors)
+            return Look(
+                drawing=shared.drawing,
+                screenshots=shared.screenshots,
+                errors=nearest.errors,
+                blocked_presses=nearest.blocked_presses,
+            )
         return Look(
             drawing=own.drawing or self.shared.drawing,
             screenshots=(self.shared.screenshots if shares else {}) | own.screenshots,
             errors=own.errors,
+            blocked_presses=own.blocked_presses,
             shortcut=own.shortcut,
         )
 

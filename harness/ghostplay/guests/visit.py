@@ -25,7 +25,7 @@ Say = Callable[[str], object]
 class Action(Struct, forbid_unknown_fields=True):
     """What a page asks for. Each kind uses a few of the fields."""
 
-    do: Literal["seek", "step", "skip", "toggle", "speed", "record", "go", "stop", "open", "replay", "leave"]
+    do: Literal["seek", "step", "skip", "toggle", "speed", "record", "go", "stop", "open", "replay", "refresh", "leave"]
     frames: int = 0
     speed: float = 1
     name: str = ""

@@ -58,7 +58,7 @@ def chaos(hunter: Hunter, runs: int, kinds: Sequence[str], weather: Weather | No
         ]
         tries += [("frame-rate", at_rate(clean.trace, rate)) for rate in RATES if compare_rates]
         for kind, trace in [] if clean.hung else tries:
-            probe = changed(hunter.probe(row), kind=kind)
+            probe = changed(hunter.probe(recording.name, row), kind=kind)
             jobs.append((recording.name, row, hunter.submit(row, partial(work, probe=probe, trace=trace))))
     fates: Counter[bool] = Counter()
     for name, row, trial in hunter.collect_all("Replaying under faults", jobs):

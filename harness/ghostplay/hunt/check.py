@@ -34,7 +34,7 @@ def check(hunter: Hunter, runs: int) -> None:
         raise BadInput(f"{config.path}: the checks in [check] compare states, so they need `state` in [game].")
     jobs = []
     for (recording, row), first in hunter.baselines().items():
-        trace, probe = recording.trace, hunter.probe(row)
+        trace, probe = recording.trace, hunter.probe(recording.name, row)
         rng = random.Random(f"{hunter.hunt.seed} {recording.name} {row}")
         for _ in range(1 if first.hung else runs):
             works = [partial(_replay, probe=probe, first=first)]
@@ -81,7 +81,7 @@ def _replay(lane: Lane, probe: Probe, first: Trial) -> _Counted:
     if trial.hung:
         return _Counted(trial, [])
     tried = [("unrepeatable", ""), *(("invariant", name) for name in lane.config.invariants)]
-    return _Counted(trial, tried, differs_from_itself(lane.config, first.run, trial.run))
+    return _Counted(trial, tried, differs_from_itself(probe.rules, first.run, trial.run))
 
 
 def _save(lane: Lane, probe: Probe, trace: Trace) -> _Counted:

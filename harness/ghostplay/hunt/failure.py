@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ghostplay.compare.changes import state_changes
 from ghostplay.messages.observation import Checked, Observation, PageError
-from ghostplay.verdicts.changes import state_changes
 
 Kind = Literal[
     "error",

@@ -62,6 +62,7 @@ class Criterion(Struct):
 
 class Hunt(Struct, kw_only=True):
     seed: int
+    game: str = ""
     runs: int = 0
     findings: list[Finding] = []
     criteria: list[Criterion] = []

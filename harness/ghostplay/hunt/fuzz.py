@@ -72,7 +72,7 @@ class _Fuzzer:
     def play_round(self, size: int) -> None:
         hunter, (row, *others) = self._hunter, self.rows
         plays = [self._invent() for _ in range(size)]
-        futures = [(source, self._start(row, trace, features=True)) for source, trace in plays]
+        futures = [(source, self._start(source, row, trace, features=True)) for source, trace in plays]
         ranked = []
         for source, future in futures:
             if self.hangs >= _MOST_HANGS and future.cancel():
@@ -87,7 +87,7 @@ class _Fuzzer:
         elif sound := [entry for entry in ranked if not entry[2].hung]:
             _, source, best = max(sound, key=lambda entry: (entry[0], len(entry[2].trace.events)))
             self.hear_others()
-            self._elsewhere = [(source, other, self._start(other, best.trace), best) for other in others]
+            self._elsewhere = [(source, other, self._start(source, other, best.trace), best) for other in others]
 
     def hear_others(self) -> None:
         """The other rows work while the first plays its next round."""
@@ -96,10 +96,12 @@ class _Fuzzer:
             if trial := self._hunter.collect(row, future, counts=False):
                 self._hear(source, row, trial, lead)
 
-    def _start(self, row: str, trace: Trace, features: bool = False) -> Future[Trial]:
+    def _start(self, source: Recording, row: str, trace: Trace, features: bool = False) -> Future[Trial]:
         stride = max(1, trace.frames // _CHECKPOINTS)
         looks = range(stride, trace.frames + 1, stride) if features and not self._hunter.config.game.state else ()
-        probe = changed(self._hunter.probe(row), options=Options(features=features, checkpoints=tuple(looks)))
+        probe = changed(
+            self._hunter.probe(source.name, row), options=Options(features=features, checkpoints=tuple(looks))
+        )
         return self._hunter.submit(row, partial(probe.look, trace=trace))
 
     def _hear(self, source: Recording, row: str, trial: Trial, lead: Trial | None = None) -> None:
@@ -107,7 +109,8 @@ class _Fuzzer:
         self.hangs += trial.hung
         for failure in trial.failures:
             hunter.keep(source.name, row, trial.trace, failure)
-        if lead and not (trial.hung or lead.hung) and engines_part_at(hunter.config, lead.run, trial.run):
+        rules = hunter.config.compare_for(source.name)
+        if lead and not (trial.hung or lead.hung) and engines_part_at(hunter.config, rules, lead.run, trial.run):
             hunter.compare(source.name, row, trial.trace, self.rows[0])
 
     def _invent(self) -> tuple[Recording, Trace]:

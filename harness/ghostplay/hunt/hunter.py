@@ -1,6 +1,7 @@
 """What the four commands share: running trials on the pool, and turning failures into shrunk, confirmed findings."""
 
 import hashlib
+import itertools
 import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,6 +22,7 @@ from ghostplay.messages.options import Options
 from ghostplay.recordings import Names, Recording, find_recordings, with_traces_read
 from ghostplay.runs.lane import Lane, screen_of
 from ghostplay.runs.pool import Pool, choose_rows
+from ghostplay.server.games import describe_game
 from ghostplay.trace.schema import Trace
 
 K = TypeVar("K")
@@ -53,7 +55,7 @@ class Hunter:
     def __init__(
         self, pool: Pool, command: str, names: Names, rows: Sequence[str], seed: int, watcher: Watcher | None
     ) -> None:
-        self.pool, self.config, self.hunt = pool, pool.config, Hunt(seed=seed)
+        self.pool, self.config, self.hunt = pool, pool.config, Hunt(seed=seed, game=describe_game(pool.config))
         self.recordings, self.rows = find_recordings(pool.config, names), choose_rows(pool.config, rows)
         self.watcher = watcher or Watcher()
         self._command = command
@@ -63,8 +65,8 @@ class Hunter:
         with_traces_read(self.recordings)
         self._known = {row: known_errors(pool, self.recordings, row) for row in self.rows}
 
-    def probe(self, row: str) -> Probe:
-        return Probe(self.pool, known=self._known[row], patience=self.patience)
+    def probe(self, source: str, row: str) -> Probe:
+        return Probe(self.pool, self.config.compare_for(source), known=self._known[row], patience=self.patience)
 
     def forget_known_errors(self) -> None:
         self._known = dict.fromkeys(self.rows, frozenset())
@@ -100,12 +102,10 @@ class Hunter:
 
     def baselines(self, options: Options | None = None) -> dict[tuple[Recording, str], Trial]:
         """Each recording as it is, on each row where it runs. This shows a bad config, and how slow a clean run is."""
-        probes = {row: changed(self.probe(row), options=options or Options(), patience=None) for row in self.rows}
-        jobs = [
-            (recording, row, self.submit(row, partial(probes[row].look, trace=recording.trace, whole=True)))
-            for recording in self.recordings
-            for row in self.rows
-        ]
+        jobs = []
+        for recording, row in itertools.product(self.recordings, self.rows):
+            probe = changed(self.probe(recording.name, row), options=options or Options(), patience=None)
+            jobs.append((recording, row, self.submit(row, partial(probe.look, trace=recording.trace, whole=True))))
         trials = {(recording, row): trial for recording, row, trial in self.collect_all("Replaying", jobs) if trial}
         for trial in trials.values():
             if unchecked := next((rule for rule in trial.run.broken if rule.kind == "unchecked"), None):
@@ -133,7 +133,7 @@ class Hunter:
             version=1, failure=failure, recording=source, browser=row, against=against, found_as=size, size=size
         )
         finding.path = str(path)
-        self._leads[key] = Lead(finding, trace, changed(self.probe(row), kind=failure.kind, against=against))
+        self._leads[key] = Lead(finding, trace, changed(self.probe(source, row), kind=failure.kind, against=against))
         write_finding(finding, trace)
         return self.watcher.found(finding)
 
@@ -144,7 +144,7 @@ class Hunter:
             return False
         if self._command != "shrink" and {"engines", "unrepeatable"} & {key[0] for key in self._leads}:
             return True
-        probe = changed(self.probe(row), kind="engines", against=against, careful=True)
+        probe = changed(self.probe(source, row), kind="engines", against=against, careful=True)
         trial = self.collect(row, self.submit(row, partial(probe.look, trace=trace)), counts=False)
         failures = [f for f in trial.failures if f.kind in ("engines", "unrepeatable")] if trial else []
         for failure in failures:

@@ -20,7 +20,7 @@ def with_live_server(hunter: Hunter, baselines: Baselines) -> Baselines:
     lives = dict(baselines)
     for (recording, row), recorded in baselines.items():
         if answers := _apps_answers(hunter.config, recorded.trace):
-            work = partial(hunter.probe(row).look, trace=without(recorded.trace, answers))
+            work = partial(hunter.probe(recording.name, row).look, trace=without(recorded.trace, answers))
             live = hunter.collect(row, hunter.submit(row, work), counts=False)
             if live and live.run.states == recorded.run.states and live.run.drawings == recorded.run.drawings:
                 lives[recording, row] = changed(recorded, trace=live.trace)

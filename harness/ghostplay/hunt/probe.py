@@ -5,7 +5,11 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
-from ghostplay.config.schema import Config
+from ghostplay.compare.comparison import Comparison, Side, drawing_binds
+from ghostplay.compare.difference import Rules
+from ghostplay.compare.expected import Expected
+from ghostplay.compare.verdict import Evidence, decide
+from ghostplay.config.schema import Compare, Config
 from ghostplay.hunt.failure import Failure, Kind, changes
 from ghostplay.hunt.rates import compare_rates
 from ghostplay.hunt.round_trip import round_trip
@@ -15,7 +19,6 @@ from ghostplay.messages.options import Options
 from ghostplay.runs.lane import Lane
 from ghostplay.runs.pool import Pool
 from ghostplay.trace.schema import Trace
-from ghostplay.verdicts.differences import first_difference
 
 _REPEATS = 4
 _PAUSES, _CAREFUL_PAUSES = 50, 600
@@ -24,6 +27,8 @@ _PAUSES, _CAREFUL_PAUSES = 50, 600
 @dataclass(frozen=True)
 class Probe:
     pool: Pool
+    rules: Compare
+    """Those of the recording that the trace grew from."""
     kind: Kind = "error"
     against: str | None = None
     """The row to compare with, for `engines`."""
@@ -57,7 +62,7 @@ class Probe:
         if self.kind != "engines" or not self.against:
             return []
         with self.pool.lane(self.against) as other:
-            frame = engines_part_at(lane.config, run_trial(other, trial.trace, manner).run, trial.run)
+            frame = engines_part_at(lane.config, self.rules, run_trial(other, trial.trace, manner).run, trial.run)
             # A game that differs from itself differs from every other engine too, and that says nothing of them.
             if frame and self.careful and (unsteady := self._repeat(lane, trial, manner, 1)):
                 return unsteady
@@ -66,7 +71,7 @@ class Probe:
 
     def _repeat(self, lane: Lane, trial: Trial, manner: Manner, times: int) -> list[Failure]:
         for _ in range(times):
-            if failure := differs_from_itself(lane.config, trial.run, run_trial(lane, trial.trace, manner).run):
+            if failure := differs_from_itself(self.rules, trial.run, run_trial(lane, trial.trace, manner).run):
                 detail = self._detail([lane, lane], trial.trace, manner, failure.frame)
                 return [replace(failure, message=failure.message + detail)]
         return []
@@ -83,19 +88,19 @@ class Probe:
         return changes(one.state, other.state) or changes(*drawn)
 
 
-def differs_from_itself(config: Config, one: Observation, other: Observation) -> Failure | None:
-    frame = _first_of(one, other, config.compare.drawing != "off")
+def differs_from_itself(rules: Compare, one: Observation, other: Observation) -> Failure | None:
+    frame = _parting("replay", rules, one, other, True)
     untamed = "; ".join(sorted(one.untamed | other.untamed))
     cause = f" The page used what Ghostplay does not tame: {untamed}." if untamed else ""
     return Failure("unrepeatable", frame, f"Two replays of the same trace differ.{cause}") if frame else None
 
 
-def engines_part_at(config: Config, one: Observation, other: Observation) -> int | None:
-    """Without a state the drawing stands in for it, unless it may rightly depend on the engine."""
-    is_shared = config.compare.drawing == "shared" and "engine-bound" not in one.traits | other.traits
-    return _first_of(one, other, is_shared and not config.game.state)
+def engines_part_at(config: Config, rules: Compare, one: Observation, other: Observation) -> int | None:
+    return _parting("row", rules, one, other, drawing_binds(config.game.state, rules, [one, other]))
 
 
-def _first_of(one: Observation, other: Observation, drawings: bool) -> int | None:
-    frames = [first_difference(one.states, other.states), drawings and first_difference(one.drawings, other.drawings)]
-    return min(filter(None, frames), default=None)
+def _parting(side: Side, rules: Compare, one: Observation, other: Observation, with_drawing: bool) -> int | None:
+    """Errors and broken rules are failures of their own in a hunt, so only the play is compared."""
+    comparison = Comparison(side, side, Expected.from_play(one, with_drawing), other, Rules(rules))
+    verdict = decide(Evidence(run=other, comparisons=[comparison]))
+    return verdict.frame if verdict.failed else None

@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ghostplay.compare.changes import Change, state_changes
 from ghostplay.config.checks import Chaos
 from ghostplay.hunt.failure import Failure
 from ghostplay.hunt.gestures import insert, retimed
 from ghostplay.hunt.trial import Manner, Trial, run_trial
 from ghostplay.runs.lane import Lane
 from ghostplay.trace.schema import Event, Trace
-from ghostplay.verdicts.changes import Change, state_changes
 
 RATES = (30, 120, 144)
 _SHOWN = 3

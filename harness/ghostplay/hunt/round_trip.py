@@ -5,12 +5,12 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
+from ghostplay.compare.difference import first_difference
 from ghostplay.hunt.failure import Failure, changes
 from ghostplay.hunt.gestures import GIVEN, gestures_of, insert, is_within, with_events
 from ghostplay.hunt.trial import Manner, Trial, run_trial
 from ghostplay.runs.lane import Lane
 from ghostplay.trace.schema import Event, Trace
-from ghostplay.verdicts.differences import first_difference
 
 FRAMES_AFTER = 100
 # A game needs a frame or two before its own measure of time is right again.

@@ -40,7 +40,7 @@ def _discover(hunter: Hunter, recording: Recording) -> None:
     """One row after another, so that a failure on the first starts no other browser."""
     trials: dict[str, Trial] = {}
     for row in hunter.rows:
-        if not (trial := _look(hunter, row, hunter.probe(row), recording)):
+        if not (trial := _look(hunter, row, hunter.probe(recording.name, row), recording)):
             continue
         if trial.failures:
             # An error that every run throws as it loads is seldom the one that is meant.
@@ -48,11 +48,13 @@ def _discover(hunter: Hunter, recording: Recording) -> None:
             return hunter.keep(recording.name, row, recording.trace, failure)
         lead = next(iter(trials), None)
         trials[row] = trial
-        parts = lead and engines_part_at(hunter.config, trials[lead].run, trial.run)
+        parts = lead and engines_part_at(
+            hunter.config, hunter.config.compare_for(recording.name), trials[lead].run, trial.run
+        )
         if lead and parts and hunter.compare(recording.name, row, recording.trace, lead):
             return None
     for row in list(trials)[:1]:
-        trial = _look(hunter, row, changed(hunter.probe(row), kind="unrepeatable"), recording)
+        trial = _look(hunter, row, changed(hunter.probe(recording.name, row), kind="unrepeatable"), recording)
         for failure in trial.failures[:1] if trial else ():
             hunter.keep(recording.name, row, recording.trace, failure)
     return None

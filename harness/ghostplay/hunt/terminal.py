@@ -50,7 +50,7 @@ class HuntTerminal(Output, Watcher):
                 table.add_row(line.check, f"{line.total:,}", f"{line.violations:,}", _remark(line), style=style)
             self._console.print("", table)
         self.say("")
-        for note in hunt.notes:
+        for note in [f"The game: {hunt.game}", *hunt.notes]:
             self.say(note, "dim")
         for trouble in hunt.troubles:
             self.say(trouble, "bold yellow")

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import replace as changed
 
+from ghostplay.compare.result import Result
+from ghostplay.compare.verdict import Evidence, Reproduction
 from ghostplay.errors import CouldNotRun
 from ghostplay.hunt.failure import Failure
 from ghostplay.hunt.finding import Finding, read_finding
@@ -13,7 +15,7 @@ from ghostplay.hunt.trial import Trial
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import Lane
 from ghostplay.runs.pool import Pool, choose_rows
-from ghostplay.verdicts.result import Result, result_of
+from ghostplay.verdicts.cell import Cell
 
 Judge = Callable[[Lane], Result]
 
@@ -25,7 +27,7 @@ def probe_for(pool: Pool, finding: Finding, row: str) -> Probe:
     # The name comes from a file, and is only ever matched against the suite's own folders.
     sources = (Recording(path) for path in pool.config.paths.recordings.glob("*") if path.name == finding.recording)
     known = known_errors(pool, sources, row) - {finding.failure.name}
-    return Probe(pool, finding.failure.kind, against, known)
+    return Probe(pool, pool.config.compare_for(finding.recording), finding.failure.kind, against, known)
 
 
 def shown(finding: Finding, trial: Trial | None) -> Failure | None:
@@ -43,24 +45,22 @@ def judge_for(pool: Pool, recording: Recording, by_goldens: Judge) -> Judge:
     def judge(lane: Lane) -> Result:
         began, row = time.perf_counter(), lane.name
         probe = changed(probe_for(pool, finding, row), careful=True)
+        cell = Cell(lane.config, recording, row, lane.row)
         try:
             trial = probe.look(lane, recording.trace)
         except CouldNotRun as error:
-            return Result(recording=recording.name, browser=row, outcome="error", message=str(error))
-        result = result_of(recording.name, row, trial.run)
-        result.seconds = round(time.perf_counter() - began, 4)
+            return cell.result(Evidence(problem=str(error)))
         if failure := shown(finding, trial):
-            result.outcome = "unrepeatable" if failure.kind == "unrepeatable" else "diverged"
-            result.oracle, result.first_bad_frame = "finding", failure.frame
-            result.message = f"Frame {failure.frame}: {failure.message}"
+            reproduction, notes = Reproduction(failure.frame, failure.message, failure.kind == "unrepeatable"), []
         elif is_adopted:
             return by_goldens(lane)
         else:
-            result.outcome, result.message = "matched", ""
-            result.notes.append(
+            advice = (
                 f"The failure does not show. To keep it so, move the folder into {pool.config.paths.recordings} "
                 "and make its goldens with `ghostplay replay --update`."
             )
-        return result
+            reproduction, notes = Reproduction(), [advice]
+        evidence = Evidence(run=trial.run, reproduction=reproduction)
+        return cell.result(evidence, seconds=time.perf_counter() - began, notes=notes)
 
     return judge

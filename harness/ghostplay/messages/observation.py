@@ -19,6 +19,8 @@ class Checkpoint(Struct):
     state: Any
     calls: list[str]
     text: str
+    styles: int = 0
+    """A digest of the page's style sheets and `style` attributes."""
 
 
 class PageError(Struct):
@@ -149,6 +151,8 @@ class Observation:
     """Surfaces whose pixels the game may have read."""
     assets: set[str] = field(default_factory=set)
     """Digests of the images and fonts that were served."""
+    files: dict[str, int] = field(default_factory=dict)
+    """A checksum of each file that was served whole, by its path."""
     screenshots: dict[int, bytes] = field(default_factory=dict)
     painted: dict[int, dict[str, int]] = field(default_factory=dict)
     broken: list[Broken] = field(default_factory=list)
@@ -164,6 +168,10 @@ class Observation:
     @property
     def frames(self) -> int:
         return len(self.states)
+
+    @property
+    def has_state(self) -> bool:
+        return "state" in self.traits or self.final_state is not None
 
     @property
     def state_digest(self) -> str:

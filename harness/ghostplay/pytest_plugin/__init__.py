@@ -35,6 +35,7 @@ __all__ = [
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("ghostplay", "Ghostplay").addoption
     add("--ghostplay-update", action="store_true", help="Write new goldens from replays that agree.")
+    add("--ghostplay-force", action="store_true", help="Let --ghostplay-update accept a new error or blocked press.")
     add("--ghostplay-row", action="append", default=[], metavar="ROW", help="Use only this row. May be repeated.")
     add("--ghostplay-game", metavar="DIR_OR_URL", help="Replay on this build, not the config's.")
     add("--ghostplay-against", metavar="DIR_OR_URL", help="Explain each failure by this older build.")

@@ -8,12 +8,13 @@ from typing import Any
 import msgspec
 import pytest
 
+from ghostplay.compare.result import Result
 from ghostplay.config.schema import Config
 from ghostplay.project import Cell, Project
 from ghostplay.recordings import Recording
 from ghostplay.reports.stories import printable
 from ghostplay.reports.words import cause, explain
-from ghostplay.verdicts.result import Result
+from ghostplay.verdicts.cell import unplayed
 
 Run = Callable[["CellTest", Project, pytest.TempPathFactory], Result]
 
@@ -56,9 +57,7 @@ class CellTest(pytest.Function):
 
     def as_message(self, trouble: str) -> dict[str, str]:
         """What `summarise` reads, in types that pytest-xdist can send. `trouble` stands in for a missing result."""
-        result = self.result or Result(
-            recording=self.recording.name, browser=self.row, outcome="error", message=trouble
-        )
+        result = self.result or unplayed(self.recording.name, self.row, trouble)
         return {
             "place": str(self.place),
             "game": Path(os.path.relpath(self._game, self.config.rootpath)).as_posix(),

@@ -14,6 +14,7 @@ import pytest
 from filelock import FileLock
 
 from ghostplay import files
+from ghostplay.compare.result import Result
 from ghostplay.config.file import load_config
 from ghostplay.config.overrides import Overrides
 from ghostplay.config.schema import Config
@@ -23,7 +24,6 @@ from ghostplay.project import Cell, Project
 from ghostplay.pytest_plugin.cells import CellTest
 from ghostplay.recordings import Recording
 from ghostplay.runs.pool import choose_rows
-from ghostplay.verdicts.result import Result
 
 
 class Suite:
@@ -102,7 +102,8 @@ class Suite:
         notice = (scratch.parent if self._is_worker else scratch) / f"ghostplay-{name}.json"
         with FileLock(notice.with_suffix(".lock")):
             if not notice.exists():
-                files.replace(notice, msgspec.json.encode(project.update([test.recording], rows)))
+                results = project.update([test.recording], rows, force=self._config.getoption("--ghostplay-force"))
+                files.replace(notice, msgspec.json.encode(results))
         return {result.browser: result for result in msgspec.json.decode(notice.read_bytes(), type=list[Result])}
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:

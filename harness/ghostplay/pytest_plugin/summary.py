@@ -5,13 +5,15 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
+from ghostplay.compare.across import weigh_rows
+from ghostplay.compare.result import Result
 from ghostplay.config.schema import Paths
 from ghostplay.pytest_plugin.cells import failure_text
 from ghostplay.reports.stories import printable
-from ghostplay.reports.terminal import could_be_accepted
+from ghostplay.reports.words import accepting, games
 from ghostplay.reports.writing import write_reports
-from ghostplay.verdicts.result import Result
 
 
 def summarise(config: pytest.Config, reports: list[pytest.TestReport]) -> list[str]:
@@ -22,13 +24,14 @@ def summarise(config: pytest.Config, reports: list[pytest.TestReport]) -> list[s
     if others:
         # A repository with several games gets one report, in which each recording carries its game's folder.
         folder = here / Paths().results
-        for result, message in zip(results, messages, strict=True):
-            result.recording = f"{message['game']}/{result.recording}"
+        pairs = zip(results, messages, strict=True)
+        results = [replace(result, recording=f"{message['game']}/{result.recording}") for result, message in pairs]
     given = {kind: config.getoption(f"--ghostplay-{kind}") for kind in ("json", "markdown")}
     named = {kind: here / path for kind, path in given.items() if path}
 
+    # With every row in, each diagnosis can tell a regression from engines that disagree.
+    results = weigh_rows(results)
     page = write_reports(results, folder, **named)
-    # With every row in, that has completed each diagnosis: a regression, or engines that disagree.
     for report, result in zip(reports, results, strict=True):
         if report.failed and result.diagnosis:
             report.longrepr = failure_text(result)
@@ -42,6 +45,7 @@ def summarise(config: pytest.Config, reports: list[pytest.TestReport]) -> list[s
     ]
     if written := len({result.recording for result in results if result.wrote_goldens}):
         lines.append(f"The goldens of {written} recording{'s' * (written != 1)} are up to date.")
-    elif any(map(could_be_accepted, results)) and not config.getoption("--ghostplay-update"):
-        lines.append("If the change is meant, accept it with `pytest --ghostplay-update`.")
+    elif not config.getoption("--ghostplay-update"):
+        lines += filter(None, [accepting(results, "pytest --ghostplay-update", "--ghostplay-force")])
+    lines += [f"The game: {game}" for game in games(results)]
     return [printable(line) for line in [*lines, f"Report: {page}"]]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Self
 
+from ghostplay.compare.notes import run_notes
 from ghostplay.errors import CouldNotRun
 from ghostplay.messages.observation import Batch
 from ghostplay.messages.options import Options
@@ -16,7 +17,6 @@ from ghostplay.server.session import Stuck
 from ghostplay.trace.file import Journal, write_trace
 from ghostplay.trace.schema import Trace
 from ghostplay.trace.secrets import Scrubber
-from ghostplay.verdicts.result import result_of
 from ghostplay.verdicts.update import Live
 
 LAST_WORDS = 3
@@ -97,7 +97,7 @@ class Take:
             self._scrubber.scrub(batch.events)
             self._scrubber.masked |= bool(batch.secrets)
         if batch.blocked or batch.notes:
-            for note in result_of(self._draft.recording.name, self._lane.name, self.session.observation).notes:
+            for note in run_notes(self.session.observation):
                 self._on_note(note)
         if "started" in batch.traits:
             self.started.set()

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
+from ghostplay.compare.result import Result
 from ghostplay.reports import words
 from ghostplay.reports.stories import matrix, tally
 from ghostplay.server.bundle import bundle
-from ghostplay.verdicts.result import Result
 
 _PAGE = Path(__file__).parent / "page"
 _IMAGE_BYTES = 16 << 20
@@ -56,6 +56,7 @@ def html_report(results: Sequence[Result]) -> bytes:
     states: dict[str, int] = {}
     data = {
         "tally": tally(results),
+        "games": words.games(results),
         "rows": [_row(row, [result for result in results if result.browser == row]) for row in rows],
         "recordings": [
             {"name": name, "cells": [_cell(cells[row], album, states) if row in cells else None for row in rows]}

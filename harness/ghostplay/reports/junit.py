@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ghostplay.compare.result import Result
 from ghostplay.reports.stories import matrix, printable
 from ghostplay.reports.words import explain
-from ghostplay.verdicts.result import Result
 
 
 def junit_xml(results: Sequence[Result]) -> bytes:
@@ -13,8 +13,11 @@ def junit_xml(results: Sequence[Result]) -> bytes:
     for row in matrix(results)[0]:
         cells = [result for result in results if result.browser == row]
         suite = SubElement(root, "testsuite", _totals(cells), name=printable(row))
-        if build := next((result.build for result in cells if result.build), None):
-            SubElement(SubElement(suite, "properties"), "property", name="build", value=printable(build))
+        facts = {name: next(filter(None, (getattr(cell, name) for cell in cells)), "") for name in ("build", "game")}
+        if any(facts.values()):
+            properties = SubElement(suite, "properties")
+            for name in filter(facts.get, facts):
+                SubElement(properties, "property", name=name, value=printable(facts[name]))
         suite.extend(map(_case, cells))
     indent(root)
     xml: bytes = tostring(root, "utf-8", xml_declaration=True)

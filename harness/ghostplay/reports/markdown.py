@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from ghostplay.compare.result import Result
 from ghostplay.reports.stories import matrix, printable, stories, tally
-from ghostplay.reports.words import label
-from ghostplay.verdicts.result import Result
+from ghostplay.reports.words import games, label
 
 _MARKS = {"matched": "✅", "known": "☑️", "diverged": "❌", "unrepeatable": "🎲", "error": "⚠️"}
 # GitHub drops a summary of more than 1 MiB.
@@ -35,6 +35,7 @@ def markdown_summary(results: Sequence[Result]) -> str:
     lines += _rest(len(told) - _STORIES, "diagnoses")
     builds = {result.browser: result.build for result in results if result.build}
     lines += [f"- {_code(f'{row}: {build}', False)}" for row, build in builds.items()]
+    lines += [f"- The game: {_code(game, False)}" for game in games(results)]
     return "\n".join(lines) + "\n"
 
 

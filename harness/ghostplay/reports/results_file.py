@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 
 from ghostplay import files, limits
+from ghostplay.compare.result import Result
 from ghostplay.errors import BadInput
 from ghostplay.shards import Shard
-from ghostplay.verdicts.result import Result
 
 FILE_NAME = "results.json"
 _CURE = "`ghostplay replay --json FILE` writes one."

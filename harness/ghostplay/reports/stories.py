@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from ghostplay.compare.result import Result
 from ghostplay.reports import words
-from ghostplay.verdicts.result import Result
 
 LABELS = ("diverged", "unrepeatable", "error", "known", "matched")
 # Besides steering a terminal, these are refused by XML.

@@ -6,12 +6,13 @@ from pathlib import Path
 from rich.table import Table
 from rich.text import Text
 
+from ghostplay.compare.across import weigh_rows
+from ghostplay.compare.result import Result, exit_status
 from ghostplay.reports.console import Output, plain
 from ghostplay.reports.stories import matrix, stories, tally
-from ghostplay.reports.words import label
+from ghostplay.reports.words import accepting, games, label
 from ghostplay.reports.writing import write_reports
 from ghostplay.shards import Shard
-from ghostplay.verdicts.result import Result, exit_status
 
 _COLOURS = {
     "matched": "green",
@@ -50,6 +51,7 @@ class Terminal(Output):
     def finish(self, results: list[Result], wrote_goldens: bool = False, shard: Shard | None = None) -> int:
         """Returns the exit status."""
         self._end_task()
+        results = weigh_rows(results)
         try:
             report = write_reports(results, self._folder, shard=shard, **self._paths)
         finally:
@@ -60,8 +62,8 @@ class Terminal(Output):
         self._console.print(Text(", ").join(counts or [Text("No results")]) + f" in {self._elapsed():.1f} s")
         if written := len({result.recording for result in results if result.wrote_goldens}):
             self.say(f"The goldens of {written} recording{'s' * (written != 1)} are up to date.")
-        elif not wrote_goldens and any(map(could_be_accepted, results)):
-            self.say("If the change is meant, accept it with `ghostplay replay --update`.")
+        elif not wrote_goldens and (advice := accepting(results, "ghostplay replay --update", "--force")):
+            self.say(advice)
         self.say(f"Report: {report}", "dim")
         return exit_status(results)
 
@@ -97,13 +99,8 @@ class Terminal(Output):
         self._console.print()
         for row, build in {result.browser: result.build for result in results if result.build}.items():
             self.say(f"{row}: {build}", "dim")
-
-
-def could_be_accepted(result: Result) -> bool:
-    if result.outcome != "diverged" or not result.diagnosis:
-        return False
-    is_broken = any(seen.oracle == "invariants" for seen in result.diagnosis.sightings)
-    return not is_broken and result.diagnosis.cause in ("regression", "trace", "config")
+        for game in games(results):
+            self.say(f"The game: {game}", "dim")
 
 
 def _cell(result: Result) -> Text:

@@ -1,13 +1,13 @@
 """A result in words. Every report shows these sections, so they all say the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
+from ghostplay.compare.changes import Change
+from ghostplay.compare.result import Cause, Changes, Counts, Diagnosis, Result
 from ghostplay.messages.observation import PageError
-from ghostplay.verdicts.changes import Change
-from ghostplay.verdicts.result import Cause, Changes, Counts, Diagnosis, Result
 
 _CAUSES: dict[Cause, str] = {
     "regression": "A regression: the game no longer does what it did when the goldens were made.",
@@ -17,6 +17,8 @@ _CAUSES: dict[Cause, str] = {
     "itself": "The game differs from itself: the same input on the same row gave two results.",
     "trace": "The trace has changed since the goldens were made. If that is meant, update them.",
     "config": "The config's `state` has changed since the goldens were made. If that is meant, update them.",
+    "format": "These goldens come from an earlier release, which saw less of the state. "
+    "Make them anew with `ghostplay replay --update`, on a build that you trust.",
     "machine": "Only the look differs, on a machine or row that did not make the goldens. "
     "If the pictures are right, `--update` here adds them and keeps the others.",
     "native": "With this engine's own Math and sort the game plays differently, as it will for players.",
@@ -83,6 +85,25 @@ def leads(result: Result) -> list[str]:
 def explain(result: Result) -> str:
     """The message, the diagnosis and the notes. It is empty for a plain match."""
     return "\n".join(story(result) + leads(result))
+
+
+def games(results: Iterable[Result]) -> list[str]:
+    """What was played. There is one, unless pytest ran several projects."""
+    return list(dict.fromkeys(result.game for result in results if result.game))
+
+
+def accepting(results: Iterable[Result], update: str, force: str) -> str:
+    """The advice to accept a change with the command `update`, if that would work."""
+    failures = (result.diagnosis for result in results if result.outcome == "diverged" and result.diagnosis)
+    changes = [
+        diagnosis.sightings
+        for diagnosis in failures
+        if diagnosis.cause in ("regression", "trace", "config")
+        and not any(seen.oracle == "invariants" for seen in diagnosis.sightings)
+    ]
+    needs_force = any(seen.needs_force for sightings in changes for seen in sightings)
+    advice = f"If the change is meant, accept it with `{update}`."
+    return (advice + f" A new error or blocked press also takes `{force}`." * needs_force) * bool(changes)
 
 
 def _diagnosed(diagnosis: Diagnosis, bad_frame: int | None) -> Iterator[Section]:

@@ -7,13 +7,12 @@ from pathlib import Path
 import msgspec
 
 from ghostplay import files
+from ghostplay.compare.result import Result
 from ghostplay.reports.html import html_report
 from ghostplay.reports.junit import junit_xml
 from ghostplay.reports.markdown import markdown_summary
 from ghostplay.reports.results_file import FILE_NAME, ResultsFile
 from ghostplay.shards import Shard
-from ghostplay.verdicts.across import weigh_rows
-from ghostplay.verdicts.result import Result
 
 
 def write_reports(
@@ -26,8 +25,7 @@ def write_reports(
     shard: Shard | None = None,
 ) -> Path:
     """`folder` gets `report.html`, whose path is returned, and `results.json`. The other files are written if named."""
-    results = weigh_rows(list(results))
-    data = msgspec.json.encode(ResultsFile(results, shard)) + b"\n"
+    data = msgspec.json.encode(ResultsFile(list(results), shard)) + b"\n"
     for path in filter(None, [json, folder / FILE_NAME]):
         _write(path, data)
     if junit:

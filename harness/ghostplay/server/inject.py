@@ -5,6 +5,7 @@ import html
 import io
 import json
 import re
+import zlib
 from urllib.parse import quote
 
 import msgspec
@@ -56,6 +57,9 @@ def answer(request: Request, session: Session) -> Response:
     kind = response.mimetype or ""
     if changed := session.answers.changed(request, response):
         session.observation.untamed.add(changed)
+    is_file = is_page or "Last-Modified" in response.headers or "ETag" in response.headers
+    if is_file and response.status_code == 200 and response.is_sequence:
+        session.observation.files[request.path] = zlib.crc32(response.get_data())
     if is_page:
         session.opened(request.path, response)
         session.has_embedder_policy |= EMBEDDER_POLICY in response.headers

@@ -2,42 +2,42 @@
 
 import hashlib
 import shlex
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
-from ghostplay import files
+from msgspec.structs import replace
+
+from ghostplay.compare.across import SETUP_NOTE
+from ghostplay.compare.comparison import Comparison
+from ghostplay.compare.diagnosis import diagnose
+from ghostplay.compare.difference import Difference, Rules
+from ghostplay.compare.expected import Expected
+from ghostplay.compare.notes import run_notes
+from ghostplay.compare.result import Diagnosis, Result, Setup
+from ghostplay.compare.verdict import Evidence, Verdict, decide, untamed_in
 from ghostplay.config.file import find_config
 from ghostplay.config.schema import Config, Row, check_image_size
 from ghostplay.errors import CouldNotRun
-from ghostplay.goldens.images import thumbnail
 from ghostplay.goldens.schema import Machine
+from ghostplay.goldens.store import Goldens
 from ghostplay.messages.observation import Observation
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import screen_of
-from ghostplay.verdicts.diagnosis import diagnose
-from ghostplay.verdicts.differences import Difference, Expected, differences
-from ghostplay.verdicts.result import Cause, Pictures, Result, Setup, Shot, Sighting, result_of
-
-_FILM = 8
+from ghostplay.server.games import describe_game
+from ghostplay.verdicts.artifacts import Artifacts
 
 
 class Cell:
-    def __init__(self, config: Config, recording: Recording, name: str, row: Row) -> None:
+    def __init__(self, config: Config, recording: Recording, name: str, row: Row, flags: Sequence[str] = ()) -> None:
+        """`flags` are those of the command that reproduces its result."""
         self.config, self.recording, self.name, self.row = config, recording, name, row
         self.trace = recording.trace
         self.screen = screen_of(row, self.trace.header)
-        self.rules = config.compare_for(recording.name)
+        self.rules = Rules(config.compare_for(recording.name), self.screen.scale)
         self.known = config.known_for(recording.name, name)
-        self.folder = config.paths.results / recording.name / quote(name, safe=" ").replace(".", "%2E")
-        self.machine: Machine | None = None
-        self.flags: list[str] = []
-        # Images from an earlier failure would mislead. The folder stays, since another run may be writing there.
-        with suppress(OSError):
-            for path in self.folder.glob("f*-*"):
-                path.unlink(missing_ok=True)
+        self._flags = flags
 
     def check_size(self) -> None:
         try:
@@ -62,8 +62,6 @@ class Cell:
             timezone=row.timezone or header.timezone,
             display_rate=row.display_rate or header.fps,
             device=row.device,
-            webgl=self.machine.webgl if self.machine else None,
-            audio=self.machine.audio if self.machine else None,
         )
 
     def departures(self) -> list[str]:
@@ -73,22 +71,72 @@ class Cell:
         recorded |= {"display_rate": header.fps, "user_agent": None}
         return [name for name, value in recorded.items() if getattr(self.row, name) not in (None, value)]
 
-    def compare(self, expected: Expected, run: Observation) -> list[Difference]:
-        return differences(expected, run, self.rules, self.screen.scale)
+    def expected(self, goldens: Goldens, machine: Machine | None = None) -> Expected:
+        return Expected.from_goldens(goldens, self.name, self.screen, machine.fonts if machine else None)
 
-    def disagreement(self, one: Observation, other: Observation) -> list[Difference]:
-        """Unlike a golden's, an error that only the first run threw counts too."""
-        lost = self.compare(Expected(one.states, one.draws, errors=other.errors), one)
-        return sorted(lost + self.compare(Expected.from_run(one), other), key=lambda difference: difference.frame)
+    def against_golden(self, expected: Expected, run: Observation) -> Comparison:
+        return Comparison("golden", "the golden", expected, run, self.rules)
 
-    def result(self, run: Observation) -> Result:
-        result = result_of(self.recording.name, self.name, run)
-        result.setup = self.setup()
-        if run.traits & {"webgl", "webgl-refused"}:
-            result.setup.webgl = "webgl" in run.traits
-        verb = ["replay", self._argument, "--browser", self.name, *self.flags, *self.config.flags]
-        result.command = self._command(*verb if self.name in self.config.rows else ["devices"])
-        return result
+    def result(
+        self,
+        evidence: Evidence,
+        machine: Machine | None = None,
+        *,
+        seconds: float = 0,
+        notes: Sequence[str] = (),
+        details: Expected | None = None,
+        pictured: Sequence[Difference] = (),
+        wrote_goldens: bool = False,
+    ) -> Result:
+        """Give the verdict with its diagnosis, and leave its pictures in the results folder.
+
+        `details` holds more of the other side than the evidence does. `pictured` are further screenshots to keep.
+        """
+        verdict, run = decide(evidence), evidence.run
+        folder = self.config.paths.results / self.recording.name / quote(self.name, safe=" ").replace(".", "%2E")
+        artifacts = Artifacts(folder)
+        artifacts.clear()
+        failed = verdict.failed
+        setup_notes = [f"{SETUP_NOTE}{', '.join(self.departures())}."] * (verdict.cause == "setup")
+        replay = ["replay", self._argument, "--browser", self.name, *self._flags, *self.config.flags]
+        return Result(
+            recording=self.recording.name,
+            browser=self.name,
+            game=describe_game(self.config),
+            outcome=verdict.outcome,
+            frames=run.frames,
+            state_digest=None if evidence.problem and not failed else run.state_digest,
+            final_state=run.final_state,
+            first_bad_frame=verdict.frame,
+            seconds=round(seconds, 4),
+            build=run.build,
+            oracle=verdict.oracle,
+            message=verdict.message,
+            notes=[*run_notes(run), *setup_notes, *verdict.notes, *notes],
+            diagnosis=self._diagnosis(verdict, failed, details, artifacts) if failed else None,
+            command=self._command(*replay if self.name in self.config.rows else ["devices"]),
+            known=verdict.known,
+            wrote_goldens=wrote_goldens,
+            setup=self._setup_on(machine, run),
+            pictures=artifacts.keep_pictures([*(failed.differences if failed else ()), *pictured]),
+            errors=run.errors,
+            untamed=untamed_in(evidence),
+            frame_ms=run.frame_ms,
+        )
+
+    def _diagnosis(
+        self, verdict: Verdict, failed: Comparison, details: Expected | None, artifacts: Artifacts
+    ) -> Diagnosis:
+        frame, run = failed.differences[0].frame, failed.run
+        return replace(
+            diagnose(self.trace, failed, verdict.cause, details),
+            view_command=self._command("view", self._argument, "--frame", str(min(frame, run.frames))),
+            film=artifacts.keep_film(run.screenshots, frame),
+        )
+
+    def _setup_on(self, machine: Machine | None, run: Observation) -> Setup:
+        setup = replace(self.setup(), webgl=machine.webgl, audio=machine.audio) if machine else self.setup()
+        return replace(setup, webgl="webgl" in run.traits) if run.traits & {"webgl", "webgl-refused"} else setup
 
     @property
     def _argument(self) -> str:
@@ -99,58 +147,8 @@ class Cell:
         elsewhere = ["--config", str(self.config.path)] * (find_config(Path()) != self.config.path)
         return shlex.join(["ghostplay", *words, *elsewhere])
 
-    def error(self, message: str, run: Observation | None = None) -> Result:
-        """`run` is as far as it got."""
-        result = self.result(run or Observation())
-        result.outcome, result.message = "error", message
-        result.state_digest = result.first_bad_frame = result.oracle = None
-        return result
 
-    def fail(
-        self, result: Result, cause: Cause, other: str, expected: Expected, run: Observation, found: list[Difference]
-    ) -> Result:
-        """`other` names what `expected` came from."""
-        diagnosis = result.diagnosis = diagnose(self.trace, expected, run, found, cause, other)
-        if result.oracle and result.first_bad_frame:
-            frame = result.first_bad_frame
-            diagnosis.sightings.append(Sighting(result.oracle, frame, result.message, [(frame, frame)]))
-        result.notes[:0] = filter(None, [result.message])
-        first = found[0]
-        result.outcome = "unrepeatable" if cause == "itself" else "diverged"
-        result.oracle, result.first_bad_frame = first.oracle, first.frame
-        result.message = f"It differs from {other}. {first.message} at frame {first.frame}."
-        if cause == "setup":
-            result.notes.append(f"Unlike the recording's: {', '.join(self.departures())}.")
-        if cause == "itself":
-            result.message += (
-                f" The page used what Ghostplay does not tame: {'; '.join(result.untamed)}."
-                if result.untamed
-                else " The page used nothing that Ghostplay knows to be untamed."
-            )
-        self.keep_pictures(result, found)
-        diagnosis.view_command = self._command("view", self._argument, "--frame", str(min(first.frame, run.frames)))
-        diagnosis.film = self._keep_film(run.screenshots, first.frame)
-        return result
-
-    def fail_to_repeat(self, result: Result, one: Observation, other: Observation, found: list[Difference]) -> Result:
-        result.untamed = sorted(one.untamed | other.untamed)
-        self.fail(result, "itself", "another replay", Expected.from_run(one), other, found)
-        result.message = result.message.replace("It differs from another replay.", "Two replays disagree.", 1)
-        return result
-
-    def keep_pictures(self, result: Result, found: list[Difference]) -> None:
-        kept = {pictures.frame: pictures for pictures in result.pictures}
-        for difference in found:
-            if (mismatch := difference.mismatch) and difference.frame not in kept:
-                images = {"expected": mismatch.expected, "actual": mismatch.actual, "diff": mismatch.diff()}
-                paths = [self._keep(f"frame-{difference.frame}-{kind}.png", png) for kind, png in images.items()]
-                kept[difference.frame] = Pictures(difference.frame, *paths)
-        result.pictures = [kept[frame] for frame in sorted(kept)]
-
-    def _keep_film(self, screenshots: Mapping[int, bytes], bad_frame: int) -> list[Shot]:
-        nearest = sorted(sorted(screenshots, key=lambda frame: abs(frame - bad_frame))[:_FILM])
-        return [Shot(frame, self._keep(f"film-{frame}.jpg", thumbnail(screenshots[frame]))) for frame in nearest]
-
-    def _keep(self, name: str, image: bytes) -> str:
-        files.replace(self.folder / name, image)
-        return str(self.folder / name)
+def unplayed(recording: str, row: str, problem: str, build: str = "") -> Result:
+    """The result of a cell that never opened its trace."""
+    verdict = decide(Evidence(problem=problem))
+    return Result(recording=recording, browser=row, outcome=verdict.outcome, message=verdict.message, build=build)

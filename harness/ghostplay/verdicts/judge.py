@@ -1,154 +1,133 @@
-"""Replays one recording on one row, and gives its outcome.
+"""Replays one recording on one row, until there is evidence enough for its verdict.
 
 A match costs one quick run. A difference is run again with care, which tells a changed game from an unsteady one.
 """
 
 import time
+from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
-from ghostplay.errors import CouldNotRun, GhostplayError
+from ghostplay.compare.causes import Circumstances
+from ghostplay.compare.comparison import Comparison
+from ghostplay.compare.notes import empty_state, mended_errors
+from ghostplay.compare.result import Result
+from ghostplay.compare.verdict import NO_GOLDENS, Evidence
+from ghostplay.errors import CouldNotRun
+from ghostplay.goldens.schema import Machine
 from ghostplay.goldens.store import Goldens
 from ghostplay.messages.observation import Observation
 from ghostplay.messages.options import Options
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import Lane
-from ghostplay.verdicts import against
-from ghostplay.verdicts.causes import cause_of
 from ghostplay.verdicts.cell import Cell
-from ghostplay.verdicts.differences import Difference, Expected
-from ghostplay.verdicts.errors import new_errors
-from ghostplay.verdicts.known import hold_to_known
-from ghostplay.verdicts.probe import probe
-from ghostplay.verdicts.result import Result
+from ghostplay.verdicts.machine import examine_machine
+from ghostplay.verdicts.old_build import OldBuild, ask_old_build
 
-_UPDATE = "Make them with `ghostplay replay --update`."
 # The film strip's frames, counted from the first bad one.
 _FILM = (-15, -1, 0, 15)
 
 
 def judge(lane: Lane, recording: Recording, goldens: Goldens | None, options: Options) -> Result:
-    cell = Cell(lane.config, recording, lane.name, lane.row)
-    cell.flags = ["--native"] * options.native + ["--trusted"] * options.trusted
+    flags = ["--native"] * options.native + ["--trusted"] * options.trusted
+    cell = Cell(lane.config, recording, lane.name, lane.row, flags)
     if not goldens:
-        return cell.error(f"It has no goldens. {_UPDATE}")
+        return cell.result(Evidence(problem=NO_GOLDENS))
     try:
         cell.check_size()
         # The golden saves asking a browser that it has met.
         machines = [own.machine for own in goldens.golden.owns(lane.name)]
         is_met = [machine.build for machine in machines] == [lane.driver().build]
-        cell.machine = machines[0] if is_met else probe(lane)
+        machine = machines[0] if is_met else examine_machine(lane)
     except CouldNotRun as error:
-        return cell.error(str(error))
-    began, trial = time.perf_counter(), _Trial(lane, cell, goldens, options, cell.machine.fonts)
+        return cell.result(Evidence(problem=str(error)))
+    began, replays = time.perf_counter(), _Replays(lane, cell, goldens, options, machine)
     try:
-        result = trial.judge()
+        evidence = replays.gather()
     except CouldNotRun as error:
-        result = trial.cut_short(str(error))
-    result.seconds = round(time.perf_counter() - began, 4)
-    return result
+        evidence = replays.cut_short(str(error))
+    old = replays.old_build
+    return cell.result(
+        evidence,
+        machine,
+        seconds=time.perf_counter() - began,
+        notes=[*old.notes, *replays.notes],
+        details=old.details,
+        pictured=old.pictured,
+    )
 
 
-class _Trial:
-    def __init__(self, lane: Lane, cell: Cell, goldens: Goldens, options: Options, fonts: str) -> None:
-        self.lane, self.cell, self.golden, self.options = lane, cell, goldens.golden, options
-        self.look = self.golden.look_for(cell.name, cell.screen, fonts)
-        self.expected = Expected.from_goldens(goldens, cell.name, cell.screen, fonts)
-        self.screenshots = [frame for frame in self.golden.screenshot_frames if frame <= cell.trace.frames]
-        self.earlier_session = lane.session
+class _Replays:
+    def __init__(self, lane: Lane, cell: Cell, goldens: Goldens, options: Options, machine: Machine) -> None:
+        self._lane, self._cell, self._golden, self._options = lane, cell, goldens.golden, options
+        self._look = self._golden.look_for(cell.name, cell.screen, machine.fonts)
+        self._expected = cell.expected(goldens, machine)
+        self._screenshots = [frame for frame in self._golden.screenshot_frames if frame <= cell.trace.frames]
+        self._earlier_session = lane.session
+        self.old_build = OldBuild()
+        self.notes: list[str] = []
 
-    def judge(self) -> Result:
+    def gather(self) -> Evidence:
         # Only the drawing digests vouch for painting that is left out.
-        can_skip = self.cell.rules.drawing != "off" and self.look.drawing and not self.options.trusted
-        skip = (can_skip and self.look.shortcut) or {}
-        quick = self._observe(replace(self.options, skip=skip), self.screenshots)
-        found = self.cell.compare(self.expected, quick)
-        misled = "read-skipped-paint" in quick.traits
-        if not found and not (skip and (misled or not quick.assets <= set(self.golden.assets))):
-            return self._matched(quick)
-        return self._look_closer(quick, found, bool(skip), misled)
+        can_skip = self._cell.rules.config.drawing != "off" and self._look.drawing and not self._options.trusted
+        skip = (can_skip and self._look.shortcut) or {}
+        quick = self._replay(replace(self._options, skip=skip), self._screenshots)
+        misled = "read-skipped-paint" in quick.run.traits
+        if not quick.differences and not (skip and (misled or not quick.run.assets <= set(self._golden.assets))):
+            return self._agreeing(quick)
+        return self._look_closer(quick, bool(skip), misled)
 
-    def _look_closer(self, quick: Observation, found: list[Difference], skipped: bool, misled: bool) -> Result:
+    def _look_closer(self, quick: Comparison, skipped: bool, misled: bool) -> Evidence:
+        found = quick.differences
         near = [frame for difference in found for frame in (difference.frame - 1, difference.frame)]
-        options = replace(self.options, exact=True, checkpoints=(*self.expected.checkpoints(), *near))
+        options = replace(self._options, exact=True, checkpoints=(*self._expected.checkpoints(), *near))
         film = [first.frame + step for first in found[:1] if first.oracle != "pixels" for step in _FILM]
-        shots = sorted({*self.screenshots, *(frame for frame in film if 1 <= frame <= self.cell.trace.frames)})
-        careful = self._observe(options, shots)
-        found = self.cell.compare(self.expected, careful)
-        other, unsteady = quick, self.cell.disagreement(quick, careful)
-        # The shortcut may be all that parts the two runs.
-        is_doubtful = skipped and (misled or all(difference.oracle == "pixels" for difference in unsteady))
-        if unsteady and is_doubtful and not found:
-            unsteady = []
-        elif unsteady:
+        shots = sorted({*self._screenshots, *(frame for frame in film if 1 <= frame <= self._cell.trace.frames)})
+        careful = self._replay(options, shots)
+        repeat = Comparison.of_replays(quick.run, careful.run, self._cell.rules)
+        if unsteady := repeat.differences:
+            # The shortcut may be all that parts the two runs.
+            is_doubtful = skipped and (misled or all(difference.oracle == "pixels" for difference in unsteady))
+            if is_doubtful and not careful.differences:
+                self.notes += ["It had to be painted in full. `--update` makes it quicker."] * bool(found)
+                return self._agreeing(careful)
             # A third run also has the checkpoints that the quick one lacks.
-            again = self._observe(options, shots)
-            closer = self.cell.disagreement(again, careful)
-            if is_doubtful or (closer and closer[0].frame <= unsteady[0].frame):
-                other, unsteady = again, closer
-        result = self.cell.result(careful)
-        if unsteady:
-            return self.cell.fail_to_repeat(result, other, careful, unsteady)
-        if not found:
-            return self._matched(careful)
-        return hold_to_known(self._diverged(result, careful, found, options, shots), self.cell.known)
+            again = Comparison.of_replays(self._replay(options, shots).run, careful.run, self._cell.rules)
+            if is_doubtful or (again.differences and again.differences[0].frame <= unsteady[0].frame):
+                repeat = again
+        if repeat.differences:
+            return Evidence(run=careful.run, comparisons=[repeat, careful])
+        if not careful.differences:
+            return self._agreeing(careful)
+        self.old_build = ask_old_build(self._lane, self._cell.trace, careful, options, shots)
+        return changed(self._evidence(careful), circumstances=self._circumstances())
 
-    def _diverged(
-        self, result: Result, run: Observation, found: list[Difference], options: Options, shots: list[int]
-    ) -> Result:
-        expected = self.expected
-        if place := self.lane.config.replay.against:
-            try:
-                old = against.observe_old_build(self.lane, self.cell.trace, options, shots)
-            except GhostplayError as error:
-                result.notes.append(f"The old build at {place} could not be replayed. {error}")
-            else:
-                expected = against.fill_in(expected, old)
-                if frame := against.parts_at(self.expected, old):
-                    result.notes.append(f"The old build at {place} differs from the golden too, from frame {frame}.")
-        cause, notes = cause_of(self.cell, self.golden, self.options, run, found, lambda: probe(self.lane))
-        self.cell.fail(result, cause, "the golden", expected, run, found).notes += notes
-        if expected is not self.expected:
-            very = [d for d in self.cell.compare(expected, run) if d.frame == found[0].frame]
-            self.cell.keep_pictures(result, very)
-        if cause == "machine" and not self.cell.known and not self._has_pictures_for(found):
-            result.outcome, result.first_bad_frame, result.oracle = "error", None, None
-            result.message = f"This row has no golden pictures here, and another row's do not fit it. {_UPDATE}"
-        return result
+    def _replay(self, options: Options, screenshots: list[int]) -> Comparison:
+        return self._cell.against_golden(self._expected, self._lane.observe(self._cell.trace, options, screenshots))
 
-    def _has_pictures_for(self, found: list[Difference]) -> bool:
-        """A picture that one row alone has shown says nothing of the others."""
-        sharers = {own.row for own in self.golden.rows if found[0].frame not in own.screenshots}
-        return bool(self.golden.owns(self.cell.name)) or len(sharers) > 1
+    def _evidence(self, golden: Comparison) -> Evidence:
+        return Evidence(run=golden.run, comparisons=[golden], known=self._cell.known)
 
-    def _observe(self, options: Options, screenshots: list[int]) -> Observation:
-        return self.lane.observe(self.cell.trace, options, screenshots)
+    def _agreeing(self, golden: Comparison) -> Evidence:
+        self.notes += [*mended_errors(self._expected, golden.run), *filter(None, [empty_state(golden.run)])]
+        return self._evidence(golden)
 
-    def _matched(self, run: Observation) -> Result:
-        result = hold_to_known(self.cell.result(run), self.cell.known)
-        if result.outcome != "matched":
-            return result
-        lacks_drawing = self.expected.drawings is None and self.cell.rules.drawing != "off"
-        if run.screenshots and (lacks_drawing or set(self.screenshots) - self.expected.screenshots.keys()):
-            message = f"The state matches, but this row has no golden pictures here. {_UPDATE}"
-            result.outcome, result.message = "error", message
-        elif lacks_drawing and not self.lane.config.game.state:
-            result.outcome, result.message = "error", "There is no `state` to compare, and no drawing that rows share."
-        elif lacks_drawing:
-            result.notes.append("Only the state was compared, since the rows share no drawing.")
-        if len(run.errors) < len(self.look.errors) and (gone := new_errors(run.errors, self.look.errors, False)):
-            result.notes.append(f"The golden's {gone[0].name} is no longer thrown. After `--update`, its return fails.")
-        return result
+    def _circumstances(self) -> Circumstances:
+        cell, options = self._cell, self._options
+        return Circumstances(
+            golden=self._golden,
+            row=cell.name,
+            machine=examine_machine(self._lane),
+            trace=cell.trace_digest,
+            state=cell.config.game.state,
+            departures=cell.departures(),
+            mode="native" if options.native else "trusted" if options.trusted else None,
+        )
 
-    def cut_short(self, message: str) -> Result:
-        """A game that throws as it starts never gives a state. The new error is then what there is to tell."""
-        session = self.lane.session
-        if not session or session is self.earlier_session or session.trace.frames != self.cell.trace.frames:
-            return self.cell.error(message)
-        run = session.observation
-        found = self.cell.compare(self.expected, run) if run.frames == self.cell.trace.frames else []
-        if not found or found[0].oracle != "errors":
-            return self.cell.error(message, run)
-        result = self.cell.fail(self.cell.result(run), "regression", "the golden", self.expected, run, found)
-        result.notes.append(message)
-        return result
+    def cut_short(self, problem: str) -> Evidence:
+        """The evidence of the run that could not finish, if it was one of this recording's."""
+        session, frames = self._lane.session, self._cell.trace.frames
+        is_ours = session and session is not self._earlier_session and session.trace.frames == frames
+        run = session.observation if session and is_ours else Observation()
+        comparisons = [self._cell.against_golden(self._expected, run)] * (run.frames == frames)
+        return Evidence(run=run, problem=problem, comparisons=comparisons)

@@ -3,10 +3,17 @@
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from dataclasses import replace as changed
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from ghostplay.browsers.driver import Screen
+from ghostplay.compare.comparison import Comparison, Side
+from ghostplay.compare.difference import Difference
+from ghostplay.compare.expected import Expected
+from ghostplay.compare.notes import empty_state, weak_state
+from ghostplay.compare.result import Cause, Result
+from ghostplay.compare.verdict import Evidence, decide
 from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.schema import Machine
 from ghostplay.goldens.shortcut import plan_shortcut
@@ -16,21 +23,31 @@ from ghostplay.recordings import Recording
 from ghostplay.runs.lane import Lane
 from ghostplay.trace.schema import Trace
 from ghostplay.verdicts.cell import Cell
-from ghostplay.verdicts.probe import probe
-from ghostplay.verdicts.result import Result
+from ghostplay.verdicts.machine import examine_machine
 
 _CHECKPOINTS = 32
 
 
 @dataclass
 class Proof:
-    """It holds if the result is `matched`."""
+    """The evidence for one row's goldens. An update adds to it as it holds the rows to each other."""
 
     cell: Cell
-    result: Result
+    evidence: Evidence
     machine: Machine = field(default=Machine("", "", False, False))
-    run: Observation = field(default_factory=Observation)
     shortcut: Plan | None = None
+    seconds: float = 0
+    notes: list[str] = field(default_factory=list)
+    changes: list[Difference] = field(default_factory=list)
+    """What the update changes in the old goldens."""
+
+    @property
+    def run(self) -> Observation:
+        return self.evidence.run
+
+    @property
+    def holds(self) -> bool:
+        return decide(self.evidence).outcome == "matched"
 
     @property
     def screen(self) -> Screen:
@@ -38,9 +55,23 @@ class Proof:
 
     @property
     def setting(self) -> Hashable:
-        return astuple(
-            replace(self.cell.setup(), engine="", device=None, webgl=None, audio=None)
-        ), self.cell.row.user_agent
+        return self.cell.setup().settings, self.cell.row.user_agent
+
+    def hold_to(self, side: Side, name: str, expected: Expected, cause: Cause) -> bool:
+        """Add a comparison to the evidence, and say whether the run agrees with that side."""
+        comparison = Comparison(side, name, expected, self.run, self.cell.rules, cause)
+        self.evidence = self.evidence.with_comparison(comparison)
+        return not comparison.differences
+
+    def result(self, wrote_goldens: bool = False) -> Result:
+        return self.cell.result(
+            self.evidence,
+            self.machine if self.machine.build else None,
+            seconds=self.seconds,
+            notes=self.notes,
+            pictured=self.changes,
+            wrote_goldens=wrote_goldens,
+        )
 
 
 def screenshot_frames(trace: Trace) -> list[int]:
@@ -50,18 +81,19 @@ def screenshot_frames(trace: Trace) -> list[int]:
 
 
 def prove(lane: Lane, recording: Recording) -> Proof:
-    cell = Cell(lane.config, recording, lane.name, lane.row)
-    cell.flags = ["--update"]
-    began = None
+    cell = Cell(lane.config, recording, lane.name, lane.row, ["--update"])
     try:
         cell.check_size()
-        cell.machine = probe(lane)
-        began = time.perf_counter()
-        proof = _replay_twice(lane, cell, cell.machine)
+        machine = examine_machine(lane)
     except CouldNotRun as error:
-        proof = Proof(cell, cell.error(str(error), lane.session.observation if began and lane.session else None))
-    proof.result.seconds = round(time.perf_counter() - began, 4) if began else 0
-    return proof
+        return Proof(cell, Evidence(problem=str(error)))
+    began, earlier_session = time.perf_counter(), lane.session
+    try:
+        proof = _replay_twice(lane, cell, machine)
+    except CouldNotRun as error:
+        run = lane.session.observation if lane.session and lane.session is not earlier_session else Observation()
+        proof = Proof(cell, Evidence(run=run, problem=str(error)), machine)
+    return changed(proof, seconds=time.perf_counter() - began)
 
 
 def _replay_twice(lane: Lane, cell: Cell, machine: Machine) -> Proof:
@@ -69,17 +101,14 @@ def _replay_twice(lane: Lane, cell: Cell, machine: Machine) -> Proof:
     spaced = range(1, trace.frames, max(trace.header.fps // 2, trace.frames // _CHECKPOINTS, 1))
     options = Options(checkpoints=(*spaced, *shots))
     full = lane.observe(trace, options, shots)
+    if complaint := empty_state(full):
+        return Proof(cell, Evidence(run=full, problem=complaint), machine)
     # The golden keeps a rejection's very frame, by which it is known again after minifying.
     options = replace(options, exact=any(error.kind == "rejection" for error in full.errors))
     shortcut = plan_shortcut(full)
-    second = lane.observe(trace, replace(options, skip=shortcut), shots)
-    found = cell.disagreement(full, second)
-    if found and shortcut:
-        shortcut = {}
-        found = cell.disagreement(full, second := lane.observe(trace, options, shots))
-    full.untamed |= second.untamed
-    full.assets |= second.assets
-    if found:
-        return Proof(cell, cell.fail_to_repeat(cell.result(full), full, second, found), machine, full)
-    full.errors = second.errors
-    return Proof(cell, cell.result(full), machine, full, shortcut or None)
+    repeat = Comparison.of_replays(full, lane.observe(trace, replace(options, skip=shortcut), shots), cell.rules)
+    if repeat.differences and shortcut:
+        shortcut, repeat = {}, Comparison.of_replays(full, lane.observe(trace, options, shots), cell.rules)
+    second = repeat.run
+    run = changed(full, untamed=full.untamed | second.untamed, assets=full.assets | second.assets, errors=second.errors)
+    return Proof(cell, Evidence(run=run, comparisons=[repeat]), machine, shortcut or None, notes=[*weak_state(run)])

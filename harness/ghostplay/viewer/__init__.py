@@ -10,11 +10,17 @@ from ghostplay.viewer.reel import Reel
 from ghostplay.viewer.viewer import Viewer
 
 
-def open_viewer(project: Project, name: str, say: Say, frame: int | None = None, port: int = 0) -> Lobby:
+def open_viewer(
+    project: Project, name: str, say: Say, frame: int | None = None, port: int = 0, force: bool = False
+) -> Lobby:
     """Serve the viewer at the result's `url`, until it is closed."""
     (recording,) = project.recordings([name])
     reel = Reel(project.config, recording)
     first = reel.opening_frame if frame is None else frame
     return Lobby(
-        project.config, Path(__file__).parent, lambda lane: Viewer(project, lane, say, reel, first), LOOPBACK, port
+        project.config,
+        Path(__file__).parent,
+        lambda lane: Viewer(project, lane, say, reel, first, force),
+        LOOPBACK,
+        port,
     )

@@ -1,21 +1,23 @@
 """One recording as the viewer knows it."""
 
+from collections.abc import Callable
 from typing import Any
 
+from ghostplay.compare.verdict import Evidence, Verdict, decide
 from ghostplay.config.schema import Config
 from ghostplay.goldens.store import read_goldens
 from ghostplay.hunt.finding import read_finding
 from ghostplay.messages.observation import Observation
 from ghostplay.recordings import Recording
-from ghostplay.runs.lane import Lane, screen_of
+from ghostplay.runs.lane import Lane
 from ghostplay.trace.schema import Trace
-from ghostplay.verdicts.differences import Expected, first_difference
+from ghostplay.verdicts.cell import Cell
 from ghostplay.viewer.inputs import Inputs
 
 
 class Reel:
     def __init__(self, config: Config, recording: Recording) -> None:
-        self.name, self.trace = recording.name, recording.trace
+        self.recording, self.name, self.trace = recording, recording.name, recording.trace
         self.inputs = Inputs(self.trace)
         self.failure = finding.failure if (finding := read_finding(recording)) else None
         self._config, self._goldens = config, read_goldens(recording.folder)
@@ -24,6 +26,10 @@ class Reel:
     def opening_frame(self) -> int:
         """A finding opens at its failure, unless that would freeze the viewer with the game."""
         return self.failure.frame if self.failure and self.failure.kind != "hang" else 1
+
+    @property
+    def has_goldens(self) -> bool:
+        return bool(self._goldens)
 
     def facts(self) -> dict[str, Any]:
         header = self.trace.header
@@ -34,8 +40,6 @@ class Reel:
             "viewport": header.viewport,
             "seed": header.seed,
             "hasState": bool(self._config.game.state),
-            "hasGolden": bool(self._goldens),
-            "failure": self.failure,
             "density": self.inputs.density(),
             "marks": [event.frame for event in self.trace.events if event.type == "screenshot"],
         }
@@ -50,21 +54,10 @@ class Reel:
         shared = [surface for surface in (plans[0] if plans else ()) if all(plan.get(surface) for plan in plans)]
         return {surface: max(plan[surface][0][0] for plan in plans) for surface in shared}
 
-    def expected(self, lane: Lane) -> Expected | None:
+    def judge(self, lane: Lane) -> Callable[[Observation], Verdict] | None:
+        """Gives the verdict of a replay on that lane, as far as it has got. There is none without goldens."""
         if not self._goldens:
             return None
-        expected = Expected.from_goldens(self._goldens, lane.name, screen_of(lane.row, self.trace.header))
-        if self._config.compare_for(self.name).drawing == "off":
-            expected.drawings = None
-        return expected
-
-
-def first_bad(expected: Expected, run: Observation, after: int) -> tuple[int, str] | None:
-    """The first frame past `after` that differs from the golden, and the oracle that saw it."""
-    digests = {"state": (expected.states, run.states), "drawing": (expected.drawings, run.drawings)}
-    found = [
-        (after + frame, oracle)
-        for oracle, (golden, actual) in digests.items()
-        if golden is not None and (frame := first_difference(golden[after : len(actual)], actual[after:]))
-    ]
-    return min(found, key=lambda pair: pair[0], default=None)
+        cell = Cell(self._config, self.recording, lane.name, lane.row)
+        expected = cell.expected(self._goldens)
+        return lambda run: decide(Evidence(run=run, comparisons=[cell.against_golden(expected.up_to(run.frames), run)]))

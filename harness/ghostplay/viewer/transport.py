@@ -2,10 +2,11 @@
 
 from contextlib import ExitStack
 
+from ghostplay.compare.verdict import Verdict
 from ghostplay.messages.options import Options, Plan
 from ghostplay.runs.lane import Lane
 from ghostplay.runs.playback import Playback
-from ghostplay.viewer.reel import Reel, first_bad
+from ghostplay.viewer.reel import Reel
 
 STRIDE = 300
 """A long seek goes this many frames at a time, so that it shows progress and can be redirected."""
@@ -17,19 +18,17 @@ _GAIN = 4
 
 class Transport:
     def __init__(self, lane: Lane, reel: Reel) -> None:
-        self._lane, self._reel, self._expected = lane, reel, reel.expected(lane)
+        self._lane, self._reel, self._judge = lane, reel, reel.judge(lane)
         self._skippable = reel.skippable()
         self._open = ExitStack()
-        self.bad: tuple[int, str] | None = None
-        """The first frame known to differ from the golden, and the oracle that saw it."""
-        self.checked = 0
-        """How far any run has been compared."""
+        self.failure: Verdict | None = None
+        """The earliest difference from the golden that a run has shown."""
         self.close()
 
     def close(self) -> None:
         self._open.close()
         self.playback: Playback | None = None
-        self._skipped = self._compared = 0
+        self._skipped = 0
         self._has_parted = False
 
     @property
@@ -65,7 +64,7 @@ class Transport:
 
     def _last_to_skip(self, target: int) -> int:
         """The golden's proof that a surface needs no older painting holds only while the game draws as it did then."""
-        last = min(target, self.bad[0] if self.bad else target) - _PAINTED
+        last = min(target, (self.failure and self.failure.frame) or target) - _PAINTED
         return last if last > STRIDE and self._skippable else 0
 
     def _lacks_paint(self, playback: Playback) -> bool:
@@ -78,10 +77,11 @@ class Transport:
 
     def _compare(self, playback: Playback) -> None:
         """Each run is compared afresh, since the game's files may have changed."""
-        if not self._expected or self._has_parted:
+        if not self._judge or self._has_parted:
             return
-        found = first_bad(self._expected, playback.observation, self._compared)
-        self._compared, self._has_parted = playback.frame, bool(found)
-        if found or (self.bad and self.bad[0] <= playback.frame):
-            self.bad, self.checked = found, playback.frame
-        self.checked = max(self.checked, playback.frame)
+        verdict = self._judge(playback.observation)
+        self._has_parted = bool(verdict.frame)
+        if self._has_parted:
+            self.failure = verdict
+        elif self.failure and (self.failure.frame or 0) <= playback.frame:
+            self.failure = None

@@ -3,15 +3,17 @@
 import time
 from contextlib import suppress
 
-from ghostplay.errors import GhostplayError
+from ghostplay.errors import BadInput, GhostplayError
 from ghostplay.guests.guest import GuestLane
 from ghostplay.guests.visit import Action, Left, Say, Visit
+from ghostplay.messages.observation import Observation
 from ghostplay.messages.options import Options
 from ghostplay.project import Project
 from ghostplay.recorder import Draft, Take
 from ghostplay.runs.playback import Playback
 from ghostplay.viewer.reel import Reel
 from ghostplay.viewer.transport import STRIDE, Transport
+from ghostplay.viewer.verdict import Badge, RowCheck
 
 _SPEEDS = (0.01, 100)
 # Seconds. A browser that cannot keep up plays slower, instead of in ever longer leaps.
@@ -20,9 +22,10 @@ _ERRORS_SHOWN = 20
 
 
 class Viewer(Visit):
-    def __init__(self, project: Project, lane: GuestLane, say: Say, reel: Reel, frame: int) -> None:
+    def __init__(self, project: Project, lane: GuestLane, say: Say, reel: Reel, frame: int, force: bool) -> None:
+        """With `force`, a take-over may keep play that differs from its golden."""
         super().__init__(project, lane, say)
-        self._speed = 1.0
+        self._speed, self._force = 1.0, force
         self._load(reel, frame)
 
     def attend(self) -> None:
@@ -41,6 +44,7 @@ class Viewer(Visit):
 
     def _load(self, reel: Reel, frame: int) -> None:
         self._reel, self._transport = reel, Transport(self.lane, reel)
+        self._rows = RowCheck(self.project, reel.recording, lambda: self.inbox.put(Action("refresh")))
         self._playing = False
         self._aim(frame)
         self.guest.show(reel=reel.facts(), mode="seeking")
@@ -111,14 +115,39 @@ class Viewer(Visit):
             "calls": run.calls[-1] if run.calls else 0,
             "errors": [*broken, *run.errors][:_ERRORS_SHOWN],
             "inputs": self._reel.inputs.at(frame),
-            "bad": self._transport.bad,
-            "checked": self._transport.checked,
+            "verdict": self._badge(run),
         }
         mode = "seeking" if not self._is_there() else "playing" if self._playing else "paused"
         self.guest.show(now=now, mode=mode, target=int(self._position))
 
+    def _badge(self, run: Observation) -> Badge:
+        reel = self._reel
+        if reel.has_goldens:
+            self._rows.follow(run.files)
+            return self._rows.badge(self._transport.failure)
+        if failure := reel.failure:
+            return Badge(f"Found: {failure.kind} at frame {failure.frame}", "bad", failure.message, failure.frame)
+        return Badge("No golden", "dim")
+
+    def _check_kept_play(self, frame: int) -> None:
+        """A take-over makes goldens of all that it keeps, which would accept a regression unseen."""
+        if self._force or not self._reel.has_goldens:
+            return
+        while not self._transport.is_at(frame):
+            self._transport.stride(frame)
+        assert self._transport.playback
+        self._rows.follow(self._transport.playback.observation.files)
+        self._rows.wait()
+        badge = self._rows.badge(self._transport.failure)
+        if badge.frame and badge.frame <= frame:
+            raise BadInput(
+                f"The play up to here already differs from its golden. {badge.text}. Mend the game, take over "
+                "before that frame, or start the viewer with `--force` to keep the play as it is."
+            )
+
     def _take_over(self, name: str, frame: int) -> None:
         try:
+            self._check_kept_play(frame)
             draft = Draft(self.project.config, name)
         except GhostplayError as error:
             return self.guest.show(refusal=str(error))

@@ -30,7 +30,7 @@
  * @typedef {{name: string, build: string, facts: string[], supports: Record<string, boolean | null>, tally: Tally}} Row
  */
 
-/** @type {{tally: Tally, rows: Row[], recordings: Recording[], states: string[], images: string[]}} */
+/** @type {{tally: Tally, games: string[], rows: Row[], recordings: Recording[], states: string[], images: string[]}} */
 export const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 /** An outcome is never told by its colour alone. @type {Record<string, string>} */

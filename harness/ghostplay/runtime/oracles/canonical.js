@@ -8,6 +8,9 @@ const MAX_VALUES = 1_000_000;
 
 export class TooLarge extends Error {}
 
+/** What the walks so far have met. */
+export const walked = { toJson: false };
+
 // Each kind starts from a seed of its own. Near seeds would make a small integer collide with another kind.
 const [INTEGER, DOUBLE, STRING, BOOLEAN, LIST, MEMBER, KEY, OBJECT, NULL] = Array.from({ length: 9 }, (_, kind) =>
   hashText(`kind ${kind}`),
@@ -74,10 +77,20 @@ function walkKeys(object) {
   return mix(OBJECT, sum);
 }
 
+/** An object's own `toJSON` knows what it keeps in private fields, which no walk can see. @param {any} object */
+function walkFields(object) {
+  if (typeof object.toJSON !== "function") return walkKeys(object);
+  walked.toJson = true;
+  const json = object.toJSON("");
+  // As in JSON, what `toJSON` gives is not asked again.
+  const isPlain = typeof json?.toJSON === "function" && objectPrototype.toString.call(json) === "[object Object]";
+  return isPlain ? walkKeys(json) : walk(json);
+}
+
 /** Kinds are told by their tags, as a value may come from an iframe. @param {any} value */
 function walkObject(value) {
   if (Array.isArray(value)) return walkList(value);
-  if (getPrototypeOf(value) === objectPrototype) return walkKeys(value);
+  if (getPrototypeOf(value) === objectPrototype) return walkFields(value);
   const tag = objectPrototype.toString.call(value).slice(8, -1);
   if (tag === "Map") return walkUnordered("$map", value);
   if (tag === "Set") return walkUnordered("$set", value);
@@ -88,7 +101,7 @@ function walkObject(value) {
   if (ArrayBuffer.isView(value)) return walkList(/** @type {any} */ (value));
   if (tag === "Window" || tag.endsWith("Element") || tag.endsWith("Document")) return tagged("$host", tag);
   if (tag.startsWith("DOM") && value.toJSON) return walkKeys(value.toJSON());
-  return walkKeys(value);
+  return walkFields(value);
 }
 
 /** @param {unknown} value @returns {number} */

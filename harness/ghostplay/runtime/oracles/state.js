@@ -1,7 +1,8 @@
 // Reads the game's `state` expression.
 import { boot } from "../core/boot.js";
+import { carried } from "../core/carry.js";
 import { tellOnce } from "../core/link.js";
-import { canonical, digestOf, TooLarge } from "./canonical.js";
+import { canonical, digestOf, TooLarge, walked } from "./canonical.js";
 
 /**
  * Compile one of the user's expressions in the page's global scope. Call this while the runtime starts: the page's
@@ -39,15 +40,20 @@ export function withState(use) {
   }
 }
 
-let yielded = false;
+/** The state's first digest in this run, and whether any later one differed. */
+const seen = carried("state", { first: /** @type {number | null} */ (null), changed: false });
 
 export function stateDigest() {
   const digest = withState(digestOf);
-  if (digest !== undefined && !yielded) {
-    yielded = true;
-    tellOnce("traits", "state");
+  if (digest === undefined) return 0;
+  if (seen.first === null) tellOnce("traits", "state");
+  seen.first ??= digest;
+  if (!seen.changed && digest !== seen.first) {
+    seen.changed = true;
+    tellOnce("traits", "state-changed");
   }
-  return digest ?? 0;
+  if (walked.toJson) tellOnce("traits", "state-to-json");
+  return digest;
 }
 
 export function stateNow() {

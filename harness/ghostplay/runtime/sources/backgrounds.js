@@ -19,9 +19,12 @@ function textOf(sheet) {
   }
 }
 
+/** @param {Document | ShadowRoot} root */
+export const rulesIn = (root) => [...root.styleSheets, ...root.adoptedStyleSheets].map(textOf).join("");
+
 /** Asking every element for its styles is slow, so it is done only where a style names a file. @param {Document | ShadowRoot} root */
 function* urlsIn(root) {
-  const rules = [...root.styleSheets, ...root.adoptedStyleSheets].map(textOf).join("");
+  const rules = rulesIn(root);
   const isNamed =
     root.nodeType !== 9 || rules.includes("url(") || root.querySelector('[style*="url(" i], [background]');
   const parts = /:(before|after)/.test(rules) ? [null, "::before", "::after"] : [null];

@@ -17,17 +17,6 @@ export function resetPanels(reel) {
     byId("state").replaceChildren(element("p", "dim", "Set `state` in playwright.config to see it here."));
 }
 
-/** @param {any} reel @param {any} now @returns {[string, string]} Words and a colour. */
-function verdictOf(reel, { bad, checked }) {
-  if (bad) return [`The ${bad[1]} differs from frame ${bad[0]}`, "bad"];
-  if (reel.failure) return [`Found: ${reel.failure.kind} at frame ${reel.failure.frame}`, "bad"];
-  if (!reel.hasGolden) return ["No golden", "dim"];
-  return [`Matches the golden${checked < reel.frames ? " so far" : ""}`, "good"];
-}
-
-/** @param {any} reel @param {any} now @returns {number | undefined} */
-export const badFrame = (reel, now) => now?.bad?.[0] ?? reel.failure?.frame;
-
 /** @param {any} error  One that was thrown, or an invariant that was broken. */
 function errorPart({ frame, name, message, stack }) {
   const words = `Frame ${frame}: ${name}: ${message}`;
@@ -35,8 +24,8 @@ function errorPart({ frame, name, message, stack }) {
   return element("details", "", element("summary", "", words), element("pre", "", stack));
 }
 
-/** @param {any} reel @param {any} now */
-export function showPanels(reel, now) {
+/** @param {any} now */
+export function showPanels(now) {
   if (now.frame !== last?.frame) previousState = (last ?? now).state;
   showState?.(now.state, previousState);
   byId("counts").textContent = `random draws: ${now.draws} · drawing calls: ${now.calls}`;
@@ -48,12 +37,7 @@ export function showPanels(reel, now) {
     element("li", event[0] === now.frame ? "fresh" : "", ...event.map((text) => element("span", "", String(text)))),
   );
   byId("events").replaceChildren(...lines);
-  const [textContent, colour] = verdictOf(reel, now);
-  Object.assign(byId("verdict"), {
-    textContent,
-    className: `chip ${colour}`,
-    title: reel.failure?.message ?? "",
-    disabled: !badFrame(reel, now),
-  });
+  const { text: textContent, colour, detail: title, frame } = now.verdict;
+  Object.assign(byId("verdict"), { textContent, className: `chip ${colour}`, title, disabled: !frame });
   last = now;
 }

@@ -2,7 +2,7 @@
 import { act, byId, follow } from "../../guests/static/guest.js";
 import { showStage, stage } from "../../guests/static/stage.js";
 import { drawHands, drawTimeline } from "./drawings.js";
-import { badFrame, resetPanels, showPanels } from "./panels.js";
+import { resetPanels, showPanels } from "./panels.js";
 import { resetTransport, seekTo, showPlace } from "./transport.js";
 
 /** @type {Record<string, string>} */
@@ -48,7 +48,7 @@ function showNotice(notice) {
 }
 
 byId("dismiss").onclick = () => showNotice(null);
-byId("verdict").onclick = () => seekTo(badFrame(reel, now) ?? 0);
+byId("verdict").onclick = () => seekTo(now?.verdict.frame ?? 0);
 byId("take-over").onclick = () => {
   act({ do: "step", frames: 0 });
   byId("new-name").value = `${reel.name}-from-${target}`;
@@ -96,15 +96,15 @@ follow({
     byId("facts").textContent = `${reel.viewport.join("×")} · ${reel.fps} fps · seed ${reel.seed}`;
     resetTransport(reel);
     resetPanels(reel);
-    drawTimeline(reel, badFrame(reel, now));
+    drawTimeline(reel, undefined);
   },
   stage: showStage,
   now(next) {
-    if (badFrame(reel, next) !== badFrame(reel, now)) drawTimeline(reel, badFrame(reel, next));
+    if (next.verdict.frame !== now?.verdict.frame) drawTimeline(reel, next.verdict.frame ?? undefined);
     now = next;
     document.body.dataset.frame = now.frame;
     drawHands(now.inputs);
-    showPanels(reel, now);
+    showPanels(now);
     regainFocus();
   },
   target(frame) {

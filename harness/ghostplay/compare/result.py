@@ -5,12 +5,13 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from ghostplay.messages.observation import Observation, PageError
-from ghostplay.verdicts.changes import Change
+from ghostplay.compare.changes import Change
+from ghostplay.messages.observation import PageError
 
 Outcome = Literal["matched", "diverged", "unrepeatable", "error"]
-Oracle = Literal["state", "drawing", "errors", "pixels", "invariants", "finding"]
-Cause = Literal["regression", "engines", "setup", "itself", "trace", "config", "machine", "native", "trusted", "blank"]
+Cause = Literal[
+    "regression", "engines", "setup", "itself", "trace", "config", "format", "machine", "native", "trusted", "blank"
+]
 
 
 class Pictures(Struct):
@@ -32,10 +33,12 @@ class Shot(Struct):
 class Sighting(Struct):
     """What one oracle saw first. `spans` are the first and last frame of each stretch in which it differs."""
 
-    oracle: Oracle
+    oracle: str
     frame: int
     message: str
     spans: list[tuple[int, int]]
+    needs_force: bool = False
+    """Whether `--update` accepts it only with `--force`."""
 
 
 class Changes(Struct):
@@ -89,13 +92,20 @@ class Setup(Struct, kw_only=True):
     webgl: bool | None = None
     audio: bool | None = None
 
+    @property
+    def settings(self) -> tuple[object, ...]:
+        """What the config or the trace chose, beside the browser."""
+        return self.viewport, self.scale, self.touch, self.locale, self.timezone, self.display_rate
 
-class Result(Struct, kw_only=True):
+
+class Result(Struct, kw_only=True, frozen=True):
     """One recording on one row."""
 
     recording: str
     browser: str
     """The row's name."""
+    game: str = ""
+    """The folder, URL or app that was played."""
     outcome: Outcome
     frames: int = 0
     state_digest: str | None = None
@@ -103,7 +113,7 @@ class Result(Struct, kw_only=True):
     first_bad_frame: int | None = None
     seconds: float = 0
     build: str = ""
-    oracle: Oracle | None = None
+    oracle: str | None = None
     """Which one saw the first bad frame."""
     message: str = ""
     notes: list[str] = []
@@ -119,37 +129,6 @@ class Result(Struct, kw_only=True):
     errors: list[PageError] = []
     untamed: list[str] = []
     frame_ms: list[float] = []
-
-
-def result_of(recording: str, row: str, run: Observation) -> Result:
-    """A result that is `matched` until a difference is found."""
-    notes = [
-        f'Blocked {host}. To allow it, add to playwright.config: [network] allow = ["{host}"]'
-        for host in sorted(run.blocked)
-    ] + sorted(run.notes)
-    if "webgl-refused" in run.traits and "webgl" not in run.traits:
-        notes.append("The game asked for WebGL, which this row lacks.")
-    result = Result(
-        recording=recording,
-        browser=row,
-        outcome="matched",
-        frames=run.frames,
-        state_digest=run.state_digest,
-        final_state=run.final_state,
-        seconds=run.seconds,
-        build=run.build,
-        notes=notes,
-        errors=run.errors,
-        untamed=sorted(run.untamed),
-        frame_ms=run.frame_ms,
-    )
-    # An invariant needs no golden. A run that breaks one fails, and so cannot become a golden either.
-    if run.broken and run.broken[0].kind == "unchecked":
-        result.outcome, result.message = "error", run.broken[0].message
-    elif run.broken:
-        result.outcome, result.oracle, result.first_bad_frame = "diverged", "invariants", run.broken[0].frame
-        result.message = f"Frame {run.broken[0].frame}: {run.broken[0].message}"
-    return result
 
 
 def exit_status(results: Iterable[Result]) -> int:

@@ -27,14 +27,29 @@ class Change(Struct):
 def state_changes(expected: object, actual: object, path: str = "") -> Iterator[Change]:
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key in expected | actual:
-            step = f"{'.' * bool(path)}{key}" if _NAME.fullmatch(key) else f"[{_json(key)}]"
-            yield from state_changes(expected.get(key, _ABSENT), actual.get(key, _ABSENT), path + step)
+            yield from state_changes(expected.get(key, _ABSENT), actual.get(key, _ABSENT), _member(path, key))
     elif isinstance(expected, list) and isinstance(actual, list):
         for index, (old, new) in enumerate(zip_longest(expected, actual, fillvalue=_ABSENT)):
             yield from state_changes(old, new, f"{path}[{index}]")
     # Python takes True for 1.
     elif expected != actual or isinstance(expected, bool) != isinstance(actual, bool):
         yield _change(path or "state", *(None if value is _ABSENT else _json(value) for value in (expected, actual)))
+
+
+def state_leaves(state: object, path: str = "") -> Iterator[tuple[str, object]]:
+    """Each value that holds no others, by its path. A tagged one, such as `{"$type": "undefined"}`, holds none."""
+    if isinstance(state, dict) and not all(key.startswith("$") for key in state):
+        for key, value in state.items():
+            yield from state_leaves(value, _member(path, key))
+    elif isinstance(state, list) and state:
+        for index, value in enumerate(state):
+            yield from state_leaves(value, f"{path}[{index}]")
+    else:
+        yield path, state
+
+
+def _member(path: str, key: str) -> str:
+    return path + (f"{'.' * bool(path)}{key}" if _NAME.fullmatch(key) else f"[{_json(key)}]")
 
 
 def call_change(expected: list[str], actual: list[str]) -> Change | None:

@@ -16,7 +16,7 @@ _HEADER = Header(entry="index.html", seed=0, start=datetime(2000, 1, 1, tzinfo=U
 _known: dict[object, Machine] = {}
 
 
-def probe(lane: Lane) -> Machine:
+def examine_machine(lane: Lane) -> Machine:
     """It costs a page load, so each browser is asked once."""
     build = lane.driver().build
     key = lane.launch, build, lane.row.scale

@@ -5,12 +5,13 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from ghostplay.messages.observation import Checkpoint, Observation
+from ghostplay.compare.changes import Change, call_change, state_changes
+from ghostplay.compare.comparison import Comparison
+from ghostplay.compare.expected import Expected
+from ghostplay.compare.oracles.errors import new_errors
+from ghostplay.compare.result import Cause, Changes, Counts, Diagnosis, Sighting
+from ghostplay.messages.observation import Checkpoint
 from ghostplay.trace.schema import Event, Trace
-from ghostplay.verdicts.changes import Change, call_change, state_changes
-from ghostplay.verdicts.differences import Difference, Expected
-from ghostplay.verdicts.errors import new_errors
-from ghostplay.verdicts.result import Cause, Changes, Counts, Diagnosis, Sighting
 
 _CHANGES = 20
 _INPUTS = 6
@@ -20,18 +21,19 @@ _UNTOLD = ("got", "lost", "focus", "reading", "screenshot", "keypress", "beforei
 _CROSSINGS = ("pointerover", "pointerout", "pointerenter", "pointerleave")
 
 
-def diagnose(
-    trace: Trace, expected: Expected, run: Observation, found: list[Difference], cause: Cause, compared_with: str
-) -> Diagnosis:
+def diagnose(trace: Trace, failed: Comparison, cause: Cause, details: Expected | None = None) -> Diagnosis:
+    """`details` is the other side with more checkpoints, where an old build has given them."""
+    expected, run, found = details or failed.expected, failed.run, failed.differences
     firsts = {difference.oracle: difference for difference in reversed(found)}
-    digests = {"state": (expected.states, run.states), "drawing": (expected.drawings, run.drawings)}
+    digests = dict.fromkeys(("state", "random"), (expected.states, run.states))
+    digests["drawing"] = expected.drawings, run.drawings
     held = expected.checkpoints()
-    frames = min(len(expected.states), run.frames)
+    frames = min(len(expected.states or ()), run.frames)
     inputs = list(_told(trace.events))
     before = inputs[: bisect_right(inputs, found[0].frame, key=lambda event: event.frame)]
     diagnosis = Diagnosis(
         cause=cause,
-        compared_with=compared_with,
+        compared_with=failed.name,
         sightings=[],
         inputs=[(event.frame, _describe(event)) for event in before[-_INPUTS:]],
         input_frames=_sample(sorted({event.frame for event in inputs}), trace.frames),
@@ -42,7 +44,8 @@ def diagnose(
             bad = _unequal(*digests[first.oracle]) or [first.frame]
         else:
             bad = [difference.frame for difference in found if difference.oracle == first.oracle]
-        diagnosis.sightings.append(Sighting(first.oracle, first.frame, first.message, _spans(bad, trace.frames)))
+        spans = _spans(bad, trace.frames)
+        diagnosis.sightings.append(Sighting(first.oracle, first.frame, first.message, spans, first.is_fault))
         pairs = [(held[frame], run.checkpoints[frame]) for frame in bad if frame in held and frame in run.checkpoints]
         if first.oracle == "state":
             diagnosis.state = _nearest((new.frame, state_changes(old.state, new.state)) for old, new in pairs)
@@ -57,7 +60,10 @@ def diagnose(
             diagnosis.drawing = _nearest((new.frame, _drawing_changes(old, new)) for old, new in pairs)
             if expected.calls and first.frame <= frames:
                 diagnosis.calls = Counts(first.frame, expected.calls[first.frame - 1], run.calls[first.frame - 1])
-    if frames:
+    for rule in [rule for rule in run.broken[:1] if rule.kind != "unchecked"]:
+        message = f"Frame {rule.frame}: {rule.message}"
+        diagnosis.sightings.append(Sighting("invariants", rule.frame, message, [(rule.frame, rule.frame)]))
+    if frames and expected.draws:
         frame = min(found[0].frame, frames)
         frame = next(iter(_unequal(expected.draws, run.draws)), frame)
         diagnosis.draws = Counts(frame, expected.draws[frame - 1], run.draws[frame - 1])

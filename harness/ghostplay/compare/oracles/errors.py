@@ -1,10 +1,19 @@
-"""Tells a page's new errors from those that it threw before. The page reports each message once, at its first frame."""
+"""Uncaught errors and unhandled rejections. The page reports each message once, at its first frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from ghostplay.messages.observation import PageError
+from ghostplay.compare.difference import Difference, Rules
+from ghostplay.compare.expected import Expected
+from ghostplay.messages.observation import Observation, PageError
+
+RANK = 20
 
 Rule = Callable[[PageError, PageError], bool]
+
+
+def differences(expected: Expected, run: Observation, rules: Rules) -> Iterator[Difference]:
+    for error in [] if expected.errors is None else new_errors(expected.errors, run.errors, expected.exact):
+        yield Difference("errors", error.frame, f"An {describe_error(error)} is new", is_fault=True)
 
 
 def _same_message(old: PageError, new: PageError) -> bool:

@@ -1,0 +1,84 @@
+"""What a run is held to: a golden, or another run."""
+
+from array import array
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field, replace
+
+from ghostplay.browsers.driver import Screen
+from ghostplay.goldens.schema import Drawn, unpack_json, unpack_words
+from ghostplay.goldens.store import Goldens
+from ghostplay.messages.observation import BlockedPress, Checkpoint, Observation, PageError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Expected:
+    """An oracle whose part is missing is not asked."""
+
+    states: "array[int] | None" = None
+    draws: "array[int] | None" = None
+    has_state: bool = True
+    """Without the config's `state`, the state digests stand for the count of random numbers alone."""
+    drawings: "array[int] | None" = None
+    calls: "array[int] | None" = None
+    errors: list[PageError] | None = None
+    exact: bool = False
+    """Whether rejections are held to their frames."""
+    blocked_presses: list[BlockedPress] | None = None
+    screenshots: dict[int, bytes] = field(default_factory=dict)
+    screenshot_frames: Sequence[int] = ()
+    """The frames for which there should be a screenshot."""
+    twins: Container[str] = ()
+    checkpoints: Callable[[], dict[int, Checkpoint]] = dict
+    """Only a failure pays for unpacking them."""
+
+    @classmethod
+    def from_run(cls, run: Observation) -> "Expected":
+        return cls(
+            states=run.states,
+            draws=run.draws,
+            has_state=run.has_state,
+            drawings=run.drawings,
+            calls=run.calls,
+            errors=run.errors,
+            blocked_presses=run.blocked_presses,
+            screenshots=run.screenshots,
+            checkpoints=lambda: run.checkpoints,
+        )
+
+    @classmethod
+    def from_play(cls, run: Observation, with_drawing: bool) -> "Expected":
+        """What any engine must repeat of a run."""
+        drawings = run.drawings if with_drawing else None
+        return replace(cls.from_run(run), drawings=drawings, errors=None, blocked_presses=None, screenshots={})
+
+    @classmethod
+    def from_goldens(cls, goldens: Goldens, row: str, screen: Screen, fonts: str | None = None) -> "Expected":
+        golden = goldens.golden
+        look = golden.look_for(row, screen, fonts)
+
+        def checkpoints() -> dict[int, Checkpoint]:
+            drawn = unpack_json(look.drawing.checkpoints, dict[int, Drawn]) if look.drawing else {}
+            return {
+                frame: Checkpoint(frame, state, (point := drawn.get(frame, Drawn([], ""))).calls, point.text)
+                for frame, state in unpack_json(golden.checkpoints, dict[int, object]).items()
+            }
+
+        return cls(
+            states=unpack_words(golden.states),
+            draws=unpack_words(golden.draws),
+            has_state=golden.state is not None,
+            drawings=unpack_words(look.drawing.digests) if look.drawing else None,
+            calls=unpack_words(look.drawing.counts) if look.drawing else None,
+            errors=look.errors,
+            exact=True,
+            blocked_presses=look.blocked_presses,
+            screenshots={frame: goldens.images[name] for frame, name in look.screenshots.items()},
+            screenshot_frames=golden.screenshot_frames,
+            twins={twin for own in golden.owns(row) for twin in own.twins},
+            checkpoints=checkpoints,
+        )
+
+    def up_to(self, frame: int) -> "Expected":
+        """For a replay that has got no further, and that may have heard its rejections late."""
+        states, drawings = (digests and digests[:frame] for digests in (self.states, self.drawings))
+        return replace(self, states=states, drawings=drawings, exact=False)
