@@ -12,6 +12,7 @@ import urllib3
 from werkzeug import Request, Response
 
 from ghostplay.server import bundle, network
+from ghostplay.server.arrivals import PART_BYTES, Load
 from ghostplay.server.isolation import EMBEDDER_POLICY, reopened_stage
 from ghostplay.server.rewrite import rewrite_page
 from ghostplay.server.scripts import rewrite_script
@@ -42,10 +43,11 @@ def answer(request: Request, session: Session) -> Response:
     request.environ.pop("HTTP_IF_MODIFIED_SINCE", None)
     request.environ["HTTP_ACCEPT_ENCODING"] = "identity"
     session.cookies.attach(request)
+    load = session.arrivals.begin(request)
     if is_page and session.held_page:
         response, session.held_page = session.held_page, None
     else:
-        response = _ask_game(request, session)
+        response = _ask_game(request, session, load)
     if is_page and (detour := reopened_stage(request, response)):
         session.held_page = response
         return detour
@@ -73,13 +75,17 @@ def answer(request: Request, session: Session) -> Response:
         session.files[request.full_path] = known
     if known:
         session.observation.assets.add(known)
+    # On a slow network it is the browser that takes its time.
+    if response.is_sequence and (response.content_length or 0) > PART_BYTES:
+        load.watch(response)
     return response
 
 
-def _ask_game(request: Request, session: Session) -> Response:
+def _ask_game(request: Request, session: Session, load: Load) -> Response:
     """Its answer, with any compression undone."""
     try:
         response = Response.from_app(session.game, request.environ)
+        load.follow(response)
         # All but a stream is read here, so that an app that raises on the way is told of.
         if response.content_length is not None or response.status_code == 304:
             response.make_sequence()
@@ -108,6 +114,6 @@ def _worker_script(request: Request, target: str, kind: str, session: Session) -
     if session.has_embedder_policy:
         own = Request(request.environ | {"RAW_URI": target, "QUERY_STRING": target.partition("?")[2]})
         session.cookies.attach(own)
-        with _ask_game(own, session) as script:
+        with _ask_game(own, session, session.arrivals.begin(own)) as script:
             headers |= {name: value for name, value in script.headers if name.title() == EMBEDDER_POLICY}
     return Response(source, headers=headers, mimetype="text/javascript")

@@ -4,6 +4,7 @@ import re
 import select
 import socket
 import ssl
+from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 from wsgiref.types import WSGIApplication
@@ -13,6 +14,8 @@ from werkzeug import Request, Response
 from werkzeug.datastructures import Headers
 from werkzeug.exceptions import BadGateway
 from werkzeug.http import is_hop_by_hop_header
+
+from ghostplay.server.arrivals import ON_BYTES, PART_BYTES
 
 _TEXT = ("html", "javascript", "css", "/json")
 
@@ -52,12 +55,22 @@ def proxy_app(url: str, timeout: float) -> WSGIApplication:
         if answer.status == 200 and any(kind in kept.get("Content-Type", "") for kind in _TEXT):
             for name in ("Content-Length", "Content-Encoding"):
                 kept.remove(name)
-            return Response(mention.sub(rb"\1://" + request.host.encode(), answer.data), status, kept)
+            text = _read_all(answer, request.environ.get(ON_BYTES))
+            return Response(mention.sub(rb"\1://" + request.host.encode(), text), status, kept)
         response = Response(iter(lambda: answer.read1(1 << 16, decode_content=False), b""), status, kept)
         response.call_on_close(answer.close)
         return response
 
     return forward
+
+
+def _read_all(answer: urllib3.BaseHTTPResponse, on_bytes: Callable[[int], None] | None) -> bytes:
+    parts = []
+    for part in answer.stream(PART_BYTES):
+        parts.append(part)
+        if on_bytes:
+            on_bytes(len(part))
+    return b"".join(parts)
 
 
 def _tunnel(browser: socket.socket, pool: urllib3.HTTPConnectionPool, target: str, headers: dict[str, str]) -> None:

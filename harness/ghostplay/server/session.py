@@ -15,6 +15,7 @@ from ghostplay.errors import CouldNotRun
 from ghostplay.messages.observation import Batch, Observation
 from ghostplay.messages.options import Options
 from ghostplay.server.answers import Answers
+from ghostplay.server.arrivals import Arrivals
 from ghostplay.server.cookies import CookieJar
 from ghostplay.server.network import page_rules
 from ghostplay.server.positions import Positions
@@ -27,6 +28,8 @@ _LONGEST_WAIT = 20
 _LOOK_EVERY = 0.5
 # A page that waits for a load says so every second.
 _SILENCE = 3
+# Loads can put off a timeout only this many times over, since a page that is stuck may ask for new ones forever.
+_MOST_TIMEOUTS = 20
 # Lines that answer the game when it asks, which may be before the page has fetched the rest.
 _ASKED_FOR = ("reading", "dialog", "request", "response")
 
@@ -49,6 +52,7 @@ class Session:
         self.cookies = CookieJar(config.game.storage.cookies | trace.header.storage.cookies)
         self.answers = Answers(files, f"{trace.header.seed} {trace.header.start} {len(trace.events)}")
         self.positions = Positions(files)
+        self.arrivals = Arrivals(self.note_progress)
         self.observation = Observation()
         self.has_embedder_policy = False
         self.held_page: Response | None = None
@@ -64,7 +68,7 @@ class Session:
         self._commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
         self._stopped = self._closed = False
         self._has_page = False
-        self._progressed = self._heard = time.monotonic()
+        self._advanced = self._progressed = self._heard = time.monotonic()
         self._awaited: str | None = "the page to load"
 
     def boot(self, cookies: list[str]) -> dict[str, Any]:
@@ -123,12 +127,17 @@ class Session:
         """The page is getting on, although it has finished no frame."""
         self._progressed = time.monotonic()
 
+    def _note_advance(self) -> None:
+        self._advanced = self._progressed = time.monotonic()
+        self.arrivals.forget()
+
     def _take(self, batch: Batch) -> None:
         self.positions.restore(batch)
         self.observation.add(batch)
         self._heard = time.monotonic()
         if batch.states or batch.paused or batch.waiting not in (None, self._awaited):
-            self._progressed, self._awaited = time.monotonic(), batch.waiting
+            self._awaited = batch.waiting
+            self._note_advance()
         if self._on_batch:
             try:
                 self._on_batch(batch)
@@ -141,7 +150,7 @@ class Session:
         self._news.put(Batch(-1, failure=message))
 
     def send(self, command: Command) -> None:
-        self._progressed = time.monotonic()
+        self._note_advance()
         self._commands.put(command)
 
     def stop(self) -> None:
@@ -174,7 +183,10 @@ class Session:
     def check_progress(self) -> None:
         frames, timeout = self.observation.frames, self.config.replay.timeout
         timeout = timeout if self._awaited else min(timeout, self.patience)
-        if time.monotonic() - self._progressed > timeout:
+        since = self._progressed
+        if since - self._advanced > timeout * _MOST_TIMEOUTS:
+            since, timeout = self._advanced, timeout * _MOST_TIMEOUTS
+        if time.monotonic() - since > timeout:
             causes = [f"waiting for {self._awaited}"] if self._awaited else []
             if not self._awaited or time.monotonic() - self._heard > _SILENCE:
                 causes.append("and does not answer: it may loop forever")
