@@ -29,6 +29,15 @@ class PageError(Struct):
     stack: str
 
 
+class FailedLoad(Struct):
+    """One of the game's own files that did not load. A page reports each path once."""
+
+    frame: int
+    path: str
+    imported: bool = False
+    """It was asked for by `import()`."""
+
+
 class BlockedPress(Struct):
     """A press that no player could have made, because its target was not what lay at its position."""
 
@@ -91,6 +100,7 @@ class Batch(Struct):
     frame_ms: list[float] = []
     checkpoints: list[Checkpoint] = []
     errors: list[PageError] = []
+    failed_loads: list[FailedLoad] = []
     blocked_presses: list[BlockedPress] = []
     untamed: list[str] = []
     blocked: list[str] = []
@@ -138,6 +148,7 @@ class Observation:
     """The game's own time for a frame, as a mean over every 30."""
     checkpoints: dict[int, Checkpoint] = field(default_factory=dict)
     errors: list[PageError] = field(default_factory=list)
+    failed_loads: list[FailedLoad] = field(default_factory=list)
     blocked_presses: list[BlockedPress] = field(default_factory=list)
     untamed: set[str] = field(default_factory=set)
     blocked: set[str] = field(default_factory=set)
@@ -175,6 +186,6 @@ class Observation:
             getattr(self, name).extend(getattr(batch, name))
         for name in ("untamed", "blocked", "notes", "traits", "read_back"):
             getattr(self, name).update(getattr(batch, name))
-        for name in ("broken", "checked", "fates", "features", "aimed"):
+        for name in ("failed_loads", "broken", "checked", "fates", "features", "aimed"):
             getattr(self, name).extend(getattr(batch, name))
         self.checkpoints.update((checkpoint.frame, checkpoint) for checkpoint in batch.checkpoints)

@@ -21,6 +21,7 @@ from ghostplay.server.admission import Admission
 from ghostplay.server.app import create_app
 from ghostplay.server.bundle import bundle
 from ghostplay.server.games import base_path, game_factory
+from ghostplay.server.hash_check import checking_hashes
 from ghostplay.server.listener import Listener
 from ghostplay.server.network import allowed_hosts
 from ghostplay.server.session import Session
@@ -127,7 +128,7 @@ class Lane:
         )
         try:
             with PARSING:
-                game = self._make_game()
+                game = checking_hashes(self._make_game())
         except Exception as error:
             raise CouldNotRun(f"The game's app could not be made: {error!r}") from error
         self.session = Session(self.config, game, replace(trace, header=header), options, self._files, on_batch)

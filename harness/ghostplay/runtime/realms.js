@@ -1,6 +1,7 @@
 // Tames one realm: the page, one of its iframes, or a worker. A new source of nondeterminism is listed here.
 import { dom, watch, watchDetached } from "./core/dom.js";
 import { installHandles } from "./core/handles.js";
+import { imitate } from "./core/interfaces.js";
 import { override, pin, wrap } from "./core/patch.js";
 import { ENTRY } from "./input/capture.js";
 import { installFields } from "./input/fields.js";
@@ -39,12 +40,14 @@ import { adoptDocument, installFrames } from "./sources/frames.js";
 import { installHistory } from "./sources/history.js";
 import { installImages } from "./sources/images.js";
 import { installImports } from "./sources/imports.js";
+import { installIntegrity } from "./sources/integrity.js";
 import { installLinks } from "./sources/links.js";
 import { installLocale } from "./sources/locale.js";
 import { installMedia } from "./sources/media-controls.js";
 import { installMessages } from "./sources/messages.js";
 import { installNavigation } from "./sources/navigation.js";
 import { installObservers } from "./sources/observers.js";
+import { installPreloads } from "./sources/preloads.js";
 import { installPromises } from "./sources/promises.js";
 import { installRandom } from "./sources/random.js";
 import { installScripts } from "./sources/scripts.js";
@@ -109,6 +112,8 @@ const IN_WINDOWS = [
   installImages,
   installBackgrounds,
   installScripts,
+  installIntegrity,
+  installPreloads,
   installSockets,
   installAnimations,
   installAnimationControls,
@@ -120,6 +125,25 @@ const IN_WINDOWS = [
   installDialogs,
   installServiceWorkers,
 ];
+/** The interfaces that a source replaces with a class of its own. */
+const STAND_INS = [
+  "XMLHttpRequestEventTarget",
+  "XMLHttpRequestUpload",
+  "XMLHttpRequest",
+  "WebSocket",
+  "EventSource",
+  "Storage",
+  "ResizeObserver",
+  "IntersectionObserver",
+  "PerformanceObserver",
+];
+
+/** @param {any} realm @param {Source[]} sources */
+function install(realm, sources) {
+  const natives = new Map(STAND_INS.map((name) => [name, realm[name]]));
+  for (const source of sources) source(realm);
+  for (const [name, Native] of natives) if (Native && realm[name] !== Native) imitate(realm[name], Native);
+}
 
 /** The server rewrites a few members that cannot be replaced, such as `location.reload`, to go through `.__ghostplay`. @param {any} realm */
 function offerDetour(realm) {
@@ -172,9 +196,9 @@ export function tame(realm) {
   if (Object.hasOwn(realm, "__ghostplayTame")) return adoptDocument(realm);
   pin(realm, "__ghostplayTame", tame);
   offerDetour(realm);
-  for (const install of EVERYWHERE) install(realm);
+  install(realm, EVERYWHERE);
   if (!realm.document) return;
-  for (const install of IN_WINDOWS) install(realm);
+  install(realm, IN_WINDOWS);
   dom.roots = dom.roots.filter((root) => root.nodeType !== 9 || /** @type {Document} */ (root).defaultView);
   watch(realm.document);
   followShadows(realm);

@@ -26,6 +26,14 @@ export function wrapConstructor(owner, name, construct) {
   if (native.prototype.constructor === native) native.prototype.constructor = owner[name];
 }
 
+/** A member, and the object that has it. @param {any} owner @param {string | symbol} name */
+function lookUp(owner, name) {
+  for (let holder = owner; holder; holder = Object.getPrototypeOf(holder)) {
+    const descriptor = Object.getOwnPropertyDescriptor(holder, name);
+    if (descriptor) return { holder, descriptor };
+  }
+}
+
 /**
  * Replace an accessor, or add it. Each maker is given the native half.
  * @param {any} owner @param {string | symbol} name
@@ -33,11 +41,7 @@ export function wrapConstructor(owner, name, construct) {
  */
 export function override(owner, name, makeGet, makeSet) {
   if (!owner) return;
-  let found;
-  for (let holder = owner; holder && !found; holder = Object.getPrototypeOf(holder)) {
-    found = Object.getOwnPropertyDescriptor(holder, name);
-  }
-  const { get, set, enumerable } = found ?? {};
+  const { get, set, enumerable } = lookUp(owner, name)?.descriptor ?? {};
   Object.defineProperty(owner, name, {
     get: makeGet ? makeGet(get) : get,
     set: makeSet ? makeSet(set) : set,
@@ -46,9 +50,51 @@ export function override(owner, name, makeGet, makeSet) {
   });
 }
 
-/** Give a property one value. @param {any} owner @param {string | symbol} name @param {unknown} value */
+/** The values that objects give in place of their accessors' own. @type {WeakMap<object, Map<string | symbol, unknown>>} */
+const pinned = new WeakMap();
+/** The accessors of each prototype that look there first. @type {WeakMap<object, Set<string | symbol>>} */
+const pinnable = new WeakMap();
+
+/** @param {object} prototype @param {string | symbol} name */
+function makePinnable(prototype, name) {
+  const names = pinnable.get(prototype) ?? new Set();
+  if (names.has(name)) return;
+  pinnable.set(prototype, names.add(name));
+  override(
+    prototype,
+    name,
+    (native) =>
+      function () {
+        const values = pinned.get(this);
+        return values?.has(name) ? values.get(name) : native.call(this);
+      },
+    (native) =>
+      native &&
+      function (value) {
+        const values = pinned.get(this);
+        if (values?.has(name)) values.set(name, value);
+        else native.call(this, value);
+      },
+  );
+}
+
+/**
+ * Give a property one value. It stays as enumerable as it was, and an inherited accessor stays on its prototype.
+ * @param {any} owner @param {string | symbol} name @param {unknown} value
+ */
 export function pin(owner, name, value) {
-  Object.defineProperty(owner, name, { value, configurable: true, writable: true });
+  const { holder, descriptor } = lookUp(owner, name) ?? {};
+  if (holder !== owner && descriptor?.get && descriptor.configurable) {
+    makePinnable(holder, name);
+    pinned.set(owner, (pinned.get(owner) ?? new Map()).set(name, value));
+  } else {
+    Object.defineProperty(owner, name, {
+      value,
+      enumerable: descriptor?.enumerable,
+      configurable: true,
+      writable: true,
+    });
+  }
 }
 
 /**
@@ -107,6 +153,7 @@ export function addHandlers(prototype, types) {
   for (const type of types) {
     const handlers = new WeakMap();
     Object.defineProperty(prototype, `on${type}`, {
+      enumerable: true,
       configurable: true,
       get() {
         return handlers.get(this) ?? null;

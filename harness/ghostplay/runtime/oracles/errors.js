@@ -1,21 +1,17 @@
-// Reports uncaught errors and rejections, and requests that were blocked.
+// Reports uncaught errors and rejections, failed loads, and requests that were blocked.
 import { tell, tellOnce } from "../core/link.js";
 import { listen } from "../core/patch.js";
 import { clock } from "../loop/clock.js";
+import { clean, describe, fileOf, pathOf } from "./failures.js";
 
 const MAX_ERRORS = 100;
-const MAX_LENGTH = 4000;
+const MAX_FAILED_LOADS = 100;
 const seen = new Set();
-
-/** @param {unknown} text */
-const clean = (text) => String(text).replaceAll(location.origin, "").slice(0, MAX_LENGTH).toWellFormed();
+const failed = new Set();
 
 /** @param {"error" | "rejection"} kind @param {any} thrown @param {string} place */
-function report(kind, thrown, place) {
-  const name = typeof thrown?.name === "string" ? thrown.name : typeof thrown;
-  const message = clean(
-    thrown?.message ?? (typeof thrown === "object" ? JSON.stringify(Object.keys(thrown ?? {})) : thrown),
-  );
+export function reportThrown(kind, thrown, place) {
+  const { name, message } = describe(thrown);
   const key = `${kind} ${name} ${message}`;
   if (seen.has(key) || seen.size >= MAX_ERRORS) return;
   seen.add(key);
@@ -24,12 +20,22 @@ function report(kind, thrown, place) {
   tell("errors", { frame, kind, name, message, stack: clean(thrown?.stack ?? place) });
 }
 
+/** @param {unknown} url @param {boolean} [imported]  It was asked for by `import()`. */
+export function reportFailedLoad(url, imported = false) {
+  const path = pathOf(url);
+  if (!path || failed.has(path) || failed.size >= MAX_FAILED_LOADS) return;
+  failed.add(path);
+  tell("failed_loads", { frame: clock.frame + 1, path, imported });
+}
+
 /** @param {import("../core/boot.js").Realm} realm */
 export function installErrors(realm) {
   listen(realm, ["error"], (event) => {
-    if (event.target === realm) report("error", event.error ?? event.message, `${event.filename}:${event.lineno}`);
+    if (event.target === realm)
+      reportThrown("error", event.error ?? event.message, `${event.filename}:${event.lineno}`);
+    else if (event.isTrusted) reportFailedLoad(fileOf(event.target));
   });
-  listen(realm, ["unhandledrejection"], (event) => report("rejection", event.reason, ""));
+  listen(realm, ["unhandledrejection"], (event) => reportThrown("rejection", event.reason, ""));
   listen(realm, ["securitypolicyviolation"], (event) => {
     // The page's own policy has no such mark.
     if (!event.originalPolicy.includes("__ghostplay_outside")) return;

@@ -4,6 +4,7 @@ import { hooks } from "../core/hooks.js";
 import { fire, listen, override, wrap } from "../core/patch.js";
 import { real } from "../core/real.js";
 import { inTurn, whenDone } from "../loop/loads.js";
+import { reportFailedLoad } from "../oracles/errors.js";
 
 /**
  * @typedef {object} Pending
@@ -109,6 +110,7 @@ function expect(element, meanwhile = UNLOADED) {
       Object.assign(pending, { delivered: null, meanwhile: null, twin: undefined });
       if (element.isConnected) dom.version++;
       if (copy?.naturalWidth && !had.has(file)) had.set(file, copy);
+      if (outcome === "error" && url) reportFailedLoad(src ?? element.href);
       if (outcome) fire(element, outcome);
     });
   });

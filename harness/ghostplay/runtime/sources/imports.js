@@ -3,12 +3,12 @@ import { pin } from "../core/patch.js";
 import { real } from "../core/real.js";
 import { loads, soon, waitFor } from "../loop/loads.js";
 import { NEXT_TASK } from "../loop/pump.js";
+import { reportFailedLoad } from "../oracles/errors.js";
+import { hasLoaded } from "../oracles/failures.js";
 
 /** Real time after which a module that has all its files, and has not ended, is taken to be awaiting something. */
 const PATIENCE_MS = 250;
 
-/** @param {string} source */
-const inline = (source) => `data:text/javascript,${encodeURIComponent(source)}`;
 const bePatient = () => new real.Promise((resolve) => real.setTimeout(resolve, PATIENCE_MS));
 
 /** The URL that an import means, by the script that its stack names. @param {unknown} specifier @param {Error} call */
@@ -18,12 +18,6 @@ function resolved(specifier, call) {
   return /^\.{0,2}\//.test(String(specifier)) ? new URL(String(specifier), importer).href : String(specifier);
 }
 
-/** Whether a module's files all came. Its neighbour here throws first, so this does not run it. @param {string} url */
-function hasLoaded(url) {
-  const imports = [inline("throw 0"), url].map((module) => `import ${real.stringify(module)};`);
-  return import(inline(imports.join(""))).catch((thrown) => thrown === 0);
-}
-
 /**
  * The server turns `import(...)` into a call of this.
  * @param {(...args: unknown[]) => Promise<unknown>} start @param {...unknown} args
@@ -31,6 +25,12 @@ function hasLoaded(url) {
 function importInTurn(start, ...args) {
   const call = new Error();
   return new real.Promise((resolve, reject) => {
+    /** Every engine names the module or the import when a file does not come. @param {any} error */
+    const fail = (error) => {
+      if (error?.name === "TypeError" && /module|import|integrity/i.test(error.message))
+        reportFailedLoad(resolved(args[0], call), true);
+      reject(error);
+    };
     soon(function* () {
       // A module may await the game's loads, timers or input, which come only once this wait is over. Nothing else
       // runs meanwhile, so a call that starts any of them shows that the module has arrived.
@@ -38,7 +38,7 @@ function importInTurn(start, ...args) {
       const arrived = new real.Promise((stop) => {
         loads.onActivity = () => stop(undefined);
         start(...args)
-          .then(resolve, reject)
+          .then(resolve, fail)
           .then(stop);
         bePatient().then(async () => {
           if (isWaiting && (await hasLoaded(resolved(args[0], call)))) bePatient().then(stop);

@@ -4,9 +4,11 @@ import { tellOnce } from "../core/link.js";
 import { real } from "../core/real.js";
 import { noteCredentials } from "../input/secrets.js";
 import { inTurn } from "../loop/loads.js";
+import { reportFailedLoad } from "../oracles/errors.js";
 import { addressOf, isBlocked, isFile, isOwn, mayBeApi } from "./addresses.js";
 import { callInTurn, callNow, callOf, FAILURE } from "./api.js";
 import { COOKIE_HEADER, cookiesFor, setCookie } from "./cookies.js";
+import { askToCheck, hasWrongHash } from "./integrity.js";
 
 /** @import { Answer } from "./api.js" */
 
@@ -23,9 +25,11 @@ export function answerOf(request, { status, statusText, headers, url }, body) {
 function outgoing(request, address) {
   if (recording) noteCredentials(request);
   const cookies = isOwn(address) ? cookiesFor(request) : undefined;
-  if (cookies === undefined) return request;
-  const sent = new Request(request, { credentials: "same-origin", mode: "cors" });
-  sent.headers.set(COOKIE_HEADER, cookies);
+  const integrity = isOwn(address) ? request.integrity : "";
+  if (cookies === undefined && !integrity) return request;
+  const sent = new Request(request, { credentials: "same-origin", mode: "cors", integrity: "" });
+  if (cookies !== undefined) sent.headers.set(COOKIE_HEADER, cookies);
+  askToCheck(sent, integrity);
   return sent;
 }
 
@@ -48,7 +52,8 @@ async function load(request) {
   if (request.method !== "GET") writes.add(sent);
   try {
     const response = await sent;
-    return answerOf(request, response, await real.responseBytes.call(response));
+    const body = await real.responseBytes.call(response);
+    return hasWrongHash(response) ? FAILURE : answerOf(request, response, body);
   } catch {
     return FAILURE;
   } finally {
@@ -78,7 +83,9 @@ async function exchange(request) {
   if (isBlocked(address)) return inTurn(label, real.Promise.resolve(FAILURE), true);
   const call = callOf(method, address);
   const ask = () => load(outgoing(request, address)).then((answer) => noteLive(request, address, answer));
-  return taken(await (call ? callInTurn(label, call, ask) : inTurn(label, ask(), true)));
+  const answer = await (call ? callInTurn(label, call, ask) : inTurn(label, ask(), true));
+  if (!call && (answer.status < 0 || answer.status >= 400)) reportFailedLoad(url);
+  return taken(answer);
 }
 
 /** As `network.send`, for a synchronous request. @param {Request} request @param {(request: Request) => Answer} loadNow */

@@ -4,6 +4,7 @@ import { tellOnce } from "../core/link.js";
 import { fire, listen, override, wrap } from "../core/patch.js";
 import { real } from "../core/real.js";
 import { soon, waitFor } from "../loop/loads.js";
+import { isServed, isSound, showHash } from "./integrity.js";
 
 /** @import { Realm, Steps } from "../core/boot.js" */
 
@@ -14,6 +15,16 @@ const queued = new WeakSet();
 /** Ends the wait for each iframe that is loading. @type {WeakMap<object, () => void>} */
 const opening = new WeakMap();
 const setAttribute = self.Element?.prototype.setAttribute;
+
+/** The browser refuses a script whose hash is wrong, and checks those of other hosts. @param {any} script @returns {Steps} */
+function* checkHash(script) {
+  const { src, integrity } = script;
+  if (!isServed(src)) return showHash(script);
+  yield* waitFor(
+    src,
+    isSound(src, integrity).then((sound) => sound || showHash(script)),
+  );
+}
 
 /** @param {any} element @returns {Steps} */
 function* begin(element) {
@@ -28,9 +39,8 @@ function* begin(element) {
   const loadsAnew = isScript
     ? RUNS.test(element.type.trim()) && !element.noModule && !element.text && !element.hasAttribute("src")
     : /^(?!about:|javascript:|#)./.test(url);
-  // The server may have rewritten the script, which then no longer has its hash.
-  if (isScript) element.removeAttribute("integrity");
-  else element.loading = "eager";
+  if (!isScript) element.loading = "eager";
+  else if (loadsAnew && element.integrity) yield* checkHash(element);
   element.removeAttribute(DEFERRED);
   setAttribute.call(element, "src", url);
   if (loadsAnew) yield* waitFor(url, ended);

@@ -1,7 +1,7 @@
 // WebSocket and EventSource. What comes in is input, logged with its frame; a replay connects to nothing.
 import { recording } from "../core/boot.js";
 import { carried } from "../core/carry.js";
-import { addHandlers, fire, pin } from "../core/patch.js";
+import { fire, pin } from "../core/patch.js";
 import { receivers } from "../input/deliver.js";
 import { arrive } from "../input/gate.js";
 import { confide } from "../input/secrets.js";
@@ -48,11 +48,10 @@ function connect(href, protocols, receive) {
 function standInWebSocket(realm) {
   const Native = realm.WebSocket;
   return class WebSocket extends EventTarget {
-    readyState = 0;
-    bufferedAmount = 0;
-    binaryType = "blob";
-    protocol = "";
-    extensions = "";
+    #url;
+    #readyState = 0;
+    #binaryType = "blob";
+    #protocol = "";
     /** @type {globalThis.WebSocket | undefined} */
     #live;
 
@@ -60,11 +59,11 @@ function standInWebSocket(realm) {
     constructor(url, protocols = []) {
       super();
       const href = new URL(url, realm.location.href);
-      this.url = href.href.replace(/^http/, "ws");
+      this.#url = href.href.replace(/^http/, "ws");
       const note = connect(href, [protocols].flat(), (entry) => this.#receive(entry));
       if (!note) return;
       try {
-        this.#live = new Native(this.url, protocols);
+        this.#live = new Native(this.#url, protocols);
       } catch {
         // Firefox throws for a blocked host, where the others fail later.
         note("error");
@@ -79,32 +78,60 @@ function standInWebSocket(realm) {
       live.onclose = ({ code, reason }) => note("close", { status: code, value: reason });
     }
 
+    get url() {
+      return this.#url;
+    }
+
+    get readyState() {
+      return this.#readyState;
+    }
+
+    get protocol() {
+      return this.#protocol;
+    }
+
+    get binaryType() {
+      return this.#binaryType;
+    }
+
+    set binaryType(value) {
+      this.#binaryType = value;
+    }
+
+    get bufferedAmount() {
+      return 0;
+    }
+
+    get extensions() {
+      return "";
+    }
+
     /** @param {Entry} entry */
     #receive(entry) {
       const { key: type, value = "", status: code } = entry;
-      if (type === "open" && this.readyState === 0) Object.assign(this, { readyState: 1, protocol: value });
-      if (type === "close" || type === "error") this.readyState = 3;
+      if (type === "open" && this.#readyState === 0) [this.#readyState, this.#protocol] = [1, value];
+      if (type === "close" || type === "error") this.#readyState = 3;
       if (type === "close") fire(this, type, { code, reason: value, wasClean: code !== 1006 }, CloseEvent);
-      else if (type === "error" || (type === "open" && this.readyState === 1)) fire(this, type);
-      else if (this.readyState === 1) fire(this, "message", { data: this.#dataOf(entry) }, MessageEvent);
+      else if (type === "error" || (type === "open" && this.#readyState === 1)) fire(this, type);
+      else if (this.#readyState === 1) fire(this, "message", { data: this.#dataOf(entry) }, MessageEvent);
     }
 
     /** @param {Entry} entry */
     #dataOf(entry) {
       if (entry.base64 === undefined) return entry.data ?? "";
       const bytes = new realm.Uint8Array(new Uint8Array(unpack(entry)));
-      return this.binaryType === "blob" ? new realm.Blob([bytes]) : bytes.buffer;
+      return this.#binaryType === "blob" ? new realm.Blob([bytes]) : bytes.buffer;
     }
 
     /** @param {any} data */
     send(data) {
-      if (this.readyState === 0) throw new DOMException("Still in CONNECTING state.", "InvalidStateError");
+      if (this.#readyState === 0) throw new DOMException("Still in CONNECTING state.", "InvalidStateError");
       if (this.#live?.readyState === 1) this.#live.send(data);
     }
 
     /** @param {number} [code] @param {string} [reason] */
     close(code, reason) {
-      this.readyState = Math.max(2, this.readyState);
+      this.#readyState = Math.max(2, this.#readyState);
       this.#live?.close(code, reason);
     }
   };
@@ -114,7 +141,9 @@ function standInWebSocket(realm) {
 function standInEventSource(realm) {
   const Native = realm.EventSource;
   return class EventSource extends EventTarget {
-    readyState = 0;
+    #url;
+    #readyState = 0;
+    #withCredentials;
     /** Listens for one type of event on the real connection. @type {(type: string) => void} */
     #forward = () => {};
     #end = () => {};
@@ -123,10 +152,11 @@ function standInEventSource(realm) {
     constructor(url, init) {
       super();
       const href = new URL(url, realm.location.href);
-      this.url = href.href;
+      this.#url = href.href;
+      this.#withCredentials = Boolean(init?.withCredentials);
       const note = connect(href, [], ({ key: type, data, value: lastEventId = "", status }) => {
-        if (this.readyState === 2) return;
-        this.readyState = status ?? 0;
+        if (this.#readyState === 2) return;
+        this.#readyState = status ?? 0;
         fire(this, type, { data, lastEventId }, MessageEvent);
       });
       if (!note) return;
@@ -138,6 +168,18 @@ function standInEventSource(realm) {
       ["open", "error"].forEach(this.#forward);
     }
 
+    get url() {
+      return this.#url;
+    }
+
+    get readyState() {
+      return this.#readyState;
+    }
+
+    get withCredentials() {
+      return this.#withCredentials;
+    }
+
     /** @param {string} type @param {any} listener @param {any} [settings] */
     addEventListener(type, listener, settings) {
       this.#forward(type);
@@ -145,7 +187,7 @@ function standInEventSource(realm) {
     }
 
     close() {
-      this.readyState = 2;
+      this.#readyState = 2;
       this.#end();
     }
   };
@@ -153,15 +195,6 @@ function standInEventSource(realm) {
 
 /** @param {any} realm */
 export function installSockets(realm) {
-  /** @type {[any, object][]} */
-  const classes = [
-    [standInWebSocket(realm), { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 }],
-    [standInEventSource(realm), { CONNECTING: 0, OPEN: 1, CLOSED: 2 }],
-  ];
-  for (const [Class, states] of classes) {
-    addHandlers(Class.prototype, ["open", "message", "error", "close"]);
-    for (const owner of [Class, Class.prototype]) Object.assign(owner, states);
-    pin(realm, Class.name, Class);
-  }
+  for (const Class of [standInWebSocket(realm), standInEventSource(realm)]) pin(realm, Class.name, Class);
   receivers.set("socket", (entry) => sockets.receive(entry));
 }

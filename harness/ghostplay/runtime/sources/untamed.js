@@ -87,8 +87,7 @@ export function installUntamed(realm) {
     notice(realm, name, `${name}()`);
   notice(realm.Notification, "requestPermission", "Notification.requestPermission()");
   if (realm === self) {
-    dom.arrivals.push(({ localName, rel, onload }) => {
-      if (/preload|prefetch/.test(rel) && onload) tellOnce("untamed", `the load event of a <link rel=${rel}>`);
+    dom.arrivals.push(({ localName }) => {
       if (/^(animate|marquee|object|embed)/.test(localName)) tellOnce("untamed", `the <${localName}> element`);
     });
   }

@@ -1,14 +1,17 @@
 // Workers, from the page's side. Each has this runtime too, and works only while the page waits for it.
 import { boot } from "../core/boot.js";
-import { tell, tellOnce } from "../core/link.js";
+import { tellOnce } from "../core/link.js";
 import { fire, listen, wrap, wrapConstructor } from "../core/patch.js";
 import { real } from "../core/real.js";
 import { after, clock } from "../loop/clock.js";
 import { whenDone } from "../loop/loads.js";
+import { reportFailedLoad, reportThrown } from "../oracles/errors.js";
+import { workerError } from "../oracles/failures.js";
 import { giveUp, isA, isPort, transferOf } from "./messages.js";
 
 /**
  * @typedef {object} Link
+ * @property {URL} url
  * @property {Function} post
  * @property {((report: any) => void)[]} waiting  One for each turn that the worker has yet to report on.
  * @property {{run: unknown} | null} timer
@@ -65,15 +68,8 @@ function turn(worker, message) {
       for (const reply of report.replies) {
         if (link.dead) return;
         if (!reply.error) receive(worker, reply);
-        else if (fire(worker, "error", { ...reply.error, cancelable: true }, ErrorEvent) && reply.error.message) {
-          tell("errors", {
-            frame: clock.frame + 1,
-            kind: "error",
-            name: "WorkerError",
-            message: reply.error.message,
-            stack: "",
-          });
-        }
+        else if (fire(worker, "error", { ...reply.error, cancelable: true }, ErrorEvent))
+          reportThrown("error", workerError(reply.error.message, link.url), "");
         yield;
       }
     },
@@ -120,7 +116,7 @@ export function installWorkers(realm) {
     const href = new URL(url, realm.document?.baseURI ?? realm.location.href);
     const worker = build([withRuntime(href, settings?.type === "module"), { ...settings, name }]);
     /** @type {Link} */
-    const link = { post: postMessage.bind(worker), waiting: [], timer: null, closed: false, dead: false };
+    const link = { url: href, post: postMessage.bind(worker), waiting: [], timer: null, closed: false, dead: false };
     links.set(worker, link);
     listen(worker, ["message", "error"], (event) => {
       if (!event.isTrusted) return;
@@ -128,6 +124,7 @@ export function installWorkers(realm) {
       event.preventDefault();
       // The runtime in the worker reports its own errors, so this one means that it never started.
       const report = event.type === "message" ? event.data : { untamed: [], replies: [{ error: {} }], closed: true };
+      if (event.type === "error") reportFailedLoad(href.href);
       link.waiting.shift()?.(report);
       if (report.closed) stopWaiting(link);
     });

@@ -1,12 +1,9 @@
 // XMLHttpRequest on top of `requests.js`, with the same events in every run.
-import { addHandlers, fire, pin } from "../core/patch.js";
+import { fire, override, pin } from "../core/patch.js";
 import { after } from "../loop/clock.js";
 import { blocking } from "../loop/pump.js";
 import { FAILURE } from "./api.js";
 import { answerOf, network, sendNow } from "./requests.js";
-
-const PROGRESS = ["loadstart", "progress", "load", "error", "abort", "timeout", "loadend"];
-const STATES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
 
 /** @param {globalThis.XMLHttpRequest} native @param {Request} request @param {any} body */
 function loadNow(native, request, body) {
@@ -32,14 +29,15 @@ function loadNow(native, request, body) {
 /** @param {any} realm */
 export function installXhr(realm) {
   const Native = realm.XMLHttpRequest;
-  class Upload extends EventTarget {}
+  class XMLHttpRequestEventTarget extends EventTarget {}
+  class XMLHttpRequestUpload extends XMLHttpRequestEventTarget {}
 
-  class XMLHttpRequest extends EventTarget {
-    readyState = 0;
-    responseType = "";
-    timeout = 0;
-    withCredentials = false;
-    upload = new Upload();
+  class XMLHttpRequest extends XMLHttpRequestEventTarget {
+    #readyState = 0;
+    #responseType = "";
+    #timeout = 0;
+    #withCredentials = false;
+    #upload = new XMLHttpRequestUpload();
     #method = "GET";
     #url = "";
     #async = true;
@@ -75,33 +73,33 @@ export function installXhr(realm) {
 
     /** @param {any} [given] */
     send(given) {
-      if (this.readyState !== 1 || this.#pending)
+      if (this.#readyState !== 1 || this.#pending)
         throw new DOMException("The object's state must be OPENED.", "InvalidStateError");
       const body = /^(GET|HEAD)$/.test(this.#method) ? null : given;
       const pending = {};
       this.#pending = pending;
-      const credentials = this.withCredentials ? "include" : "same-origin";
+      const credentials = this.#withCredentials ? "include" : "same-origin";
       const request = new realm.Request(this.#url, { method: this.#method, headers: this.#headers, body, credentials });
       if (!this.#async) {
         const answer = sendNow(request, (sent) => loadNow(new Native(), sent, body));
         if (answer.status > 0) return this.#receive(answer);
         this.#pending = null;
-        this.readyState = 4;
+        this.#readyState = 4;
         throw new DOMException("A network error occurred.", "NetworkError");
       }
       this.#progress("loadstart");
-      if (this.timeout) after(this.timeout, () => this.#pending === pending && this.#end("timeout"));
+      if (this.#timeout) after(this.#timeout, () => this.#pending === pending && this.#end("timeout"));
       network.send(request).then((answer) => {
         if (this.#pending !== pending) return;
         if (body && answer.status > 0)
-          for (const type of ["loadstart", "progress", "load", "loadend"]) fire(this.upload, type, {}, ProgressEvent);
+          for (const type of ["loadstart", "progress", "load", "loadend"]) fire(this.#upload, type, {}, ProgressEvent);
         this.#receive(answer);
       });
     }
 
     abort() {
       if (this.#pending) this.#end("abort");
-      if (this.readyState === 4) this.readyState = 0;
+      if (this.#readyState === 4) this.#readyState = 0;
     }
 
     /** @param {import("./api.js").Answer} answer */
@@ -125,7 +123,7 @@ export function installXhr(realm) {
 
     /** @param {number} state */
     #enter(state) {
-      this.readyState = state;
+      this.#readyState = state;
       fire(this, "readystatechange");
     }
 
@@ -137,6 +135,38 @@ export function installXhr(realm) {
 
     get #type() {
       return this.#mime || (this.getResponseHeader("content-type") ?? "");
+    }
+
+    get readyState() {
+      return this.#readyState;
+    }
+
+    get upload() {
+      return this.#upload;
+    }
+
+    get responseType() {
+      return this.#responseType;
+    }
+
+    set responseType(value) {
+      this.#responseType = value;
+    }
+
+    get timeout() {
+      return this.#timeout;
+    }
+
+    set timeout(value) {
+      this.#timeout = value;
+    }
+
+    get withCredentials() {
+      return this.#withCredentials;
+    }
+
+    set withCredentials(value) {
+      this.#withCredentials = Boolean(value);
     }
 
     get status() {
@@ -156,22 +186,22 @@ export function installXhr(realm) {
     }
 
     get responseXML() {
-      const isHtml = this.responseType === "document" && this.#type.includes("html");
-      if (this.readyState !== 4 || !(isHtml || this.#type.includes("xml"))) return null;
+      const isHtml = this.#responseType === "document" && this.#type.includes("html");
+      if (this.#readyState !== 4 || !(isHtml || this.#type.includes("xml"))) return null;
       return new DOMParser().parseFromString(this.responseText, isHtml ? "text/html" : "text/xml");
     }
 
     get response() {
-      if (!this.responseType || this.responseType === "text") return this.responseText;
-      if (this.readyState !== 4 || !this.status) return null;
+      if (!this.#responseType || this.#responseType === "text") return this.responseText;
+      if (this.#readyState !== 4 || !this.status) return null;
       this.#parsed ??= this.#parse();
       return this.#parsed;
     }
 
     #parse() {
-      if (this.responseType === "arraybuffer") return new realm.Uint8Array(new Uint8Array(this.#answer.body)).buffer;
-      if (this.responseType === "blob") return new realm.Blob([this.#answer.body], { type: this.#type });
-      if (this.responseType === "document") return this.responseXML;
+      if (this.#responseType === "arraybuffer") return new realm.Uint8Array(new Uint8Array(this.#answer.body)).buffer;
+      if (this.#responseType === "blob") return new realm.Blob([this.#answer.body], { type: this.#type });
+      if (this.#responseType === "document") return this.responseXML;
       try {
         return realm.JSON.parse(this.responseText);
       } catch {
@@ -189,11 +219,7 @@ export function installXhr(realm) {
     }
   }
 
-  // Libraries test the prototype for these.
-  Object.assign(XMLHttpRequest.prototype, { responseType: "", timeout: 0, withCredentials: false });
-  pin(XMLHttpRequest.prototype, Symbol.toStringTag, "XMLHttpRequest");
-  addHandlers(Upload.prototype, PROGRESS);
-  addHandlers(XMLHttpRequest.prototype, [...PROGRESS, "readystatechange"]);
-  for (const owner of [XMLHttpRequest, XMLHttpRequest.prototype]) Object.assign(owner, STATES);
-  pin(realm, "XMLHttpRequest", XMLHttpRequest);
+  for (const name of ["mozAnon", "mozSystem"])
+    if (name in Native.prototype) override(XMLHttpRequest.prototype, name, () => () => false);
+  for (const Class of [XMLHttpRequestEventTarget, XMLHttpRequestUpload, XMLHttpRequest]) pin(realm, Class.name, Class);
 }
