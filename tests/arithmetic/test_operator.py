@@ -2,7 +2,7 @@
 
 import pytest
 
-from ghostplay.server.powers import rewrite_powers
+from ghostplay.server.scripts import rewrite_script
 from kit import agreed_state, make_trace, page
 
 EXPRESSIONS = {
@@ -54,9 +54,9 @@ def test_it_keeps_its_meaning_and_gives_the_portable_bits(game):
     ],
 )
 def test_text_and_exact_powers_are_left_alone(source):
-    assert rewrite_powers(source) == source
+    assert rewrite_script(source) == source
 
 
 def test_lines_keep_their_numbers():
-    rewritten = rewrite_powers(b"a = b\r\n  ** 2.5;\r\nc **=\n d")
+    rewritten = rewrite_script(b"a = b\r\n  ** 2.5;\r\nc **=\n d")
     assert (rewritten.count(b"__ghostplayPow"), rewritten.count(b"\n")) == (2, 3)

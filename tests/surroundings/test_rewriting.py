@@ -2,25 +2,37 @@
 
 import pytest
 
-from ghostplay.server.lexer import literal_spans
-from ghostplay.server.rewrite import rewrite_page
+from ghostplay.server.edits import edited
+from ghostplay.server.rewrite import page_edits
 from ghostplay.server.scripts import rewrite_script
 
 
+def rewrite_page(page, *rest):
+    return edited(page, page_edits(page, *rest))
+
+
 @pytest.mark.parametrize(
-    ("source", "literals"),
+    "source",
     [
-        (rb"""a = "x\"y" + 'z' // it's""", [rb'"x\"y"', b"'z'", b"// it's"]),
-        (b"a / b / c; x = /'/; f(1) / 2 / 'q'", [b"/'/", b"'q'"]),
-        (b'return /[/"]/.test(a); i++ / 2 / j; 1. / 2 / k', [b'/[/"]/']),
-        (b"a /* ' */ / 2 / b; c = /* . */ /`/", [b"/* ' */", b"/* . */", b"/`/"]),
-        (b"if (a) /'/.test(b); x.in / 2 / y", [b"/'/"]),
-        (b"`a${ {b: `c${d}`}.b }e$f` + g", [b"`a${", b"`c${", b"}`", b"}e$f`"]),
-        (b"'a\\\r\nb' + 'cut\n1", [b"'a\\\r\nb'"]),
+        rb"""a = "x\"TEXT" + 'TEXT'; CODE // it's TEXT""",
+        b"a / CODE / c; x = /'TEXT/; f(1) / CODE / 'TEXT'",
+        b'return /[/"]TEXT/.test(a); i++ / CODE / j; 1. / CODE / k',
+        b"a /* ' TEXT */ / CODE / b; c = /* . */ /`TEXT/; CODE",
+        b"if (a) /'TEXT/.test(b); x.in / CODE / y",
+        b"`TEXT${ {b: `TEXT${CODE}`}[CODE] }TEXT$ TEXT` + CODE",
+        b"'a\\\r\n TEXT' + CODE",
+        b"a = 'cut\nCODE",
+        b'if (f(x)) /"/.test(s); CODE; y="a"',
+        b'x = {} / 2; CODE; y = a / 3; for (a of f(b)) /"TEXT/.test(a); CODE; y="a"',
+        b"a = '\xe9\0 TEXT\xff'; CODE; b = 'c'",
+        b"\xef\xbb\xbfconst \xc3\xa9 = CODE + 'TEXT'",
     ],
 )
-def test_literals_are_told_from_code(source, literals):
-    assert [source[start:end] for start, end in literal_spans(source)] == literals
+@pytest.mark.parametrize("use", [b"location.reload()", b"(e.isTrusted)", b"(a ** b)"])
+def test_literals_are_told_from_code(source, use):
+    text = source.replace(b"TEXT", use)
+    assert rewrite_script(text.replace(b"CODE", use)) == text.replace(b"CODE", rewrite_script(use))
+    assert b"__ghostplay" in rewrite_script(use)
 
 
 @pytest.mark.parametrize(
@@ -35,6 +47,8 @@ def test_literals_are_told_from_code(source, literals):
         b"`${import('./a.js')}`",
         b"x = /'/; location.reload(); y = /'/",
         b'setTimeout("location.reload()", 9)',
+        b"eval(`a(); location.reload()`)",
+        b'menu.innerHTML = `<b>${score}</b><a href="javascript:location.reload()">`',
         b'eval("a();\\nlocation.reload()")',
         b"""menu.innerHTML = '<b>Lost</b><button onclick="location.reload()">'""",
     ],
@@ -74,3 +88,4 @@ def test_a_handler_without_quotes_stays_one_attribute():
     assert b'<a onclick="location.__ghostplay.reload()" id=a>' in rewrite_page(
         b"<a onclick=location.reload() id=a>", "", [], "host"
     )
+    assert rewrite_page(b"<a onclick=a**b>", "", [], "host") == b'<a onclick="%b">' % rewrite_script(b"a**b")

@@ -5,7 +5,7 @@ import html
 import io
 import json
 import re
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 import msgspec
 import urllib3
@@ -13,13 +13,16 @@ from werkzeug import Request, Response
 
 from ghostplay.server import bundle, network
 from ghostplay.server.arrivals import PART_BYTES, Load
+from ghostplay.server.edits import edited
 from ghostplay.server.isolation import EMBEDDER_POLICY, reopened_stage
-from ghostplay.server.rewrite import rewrite_page
-from ghostplay.server.scripts import rewrite_script
+from ghostplay.server.positions import script_shifts, shifts_of
+from ghostplay.server.rewrite import ascii_compatible, declared_charset, page_edits
+from ghostplay.server.scripts import rewrite_script, script_edits
 from ghostplay.server.session import Session
 
 RUNTIME_PATH = bundle.RUNTIME_PATH
 _WORKER = re.compile(r"[?&]__ghostplay=(classic|module)$")
+_COOKIE_ROOM = 2048
 # Headers that would keep the game out of the stage's frame, outlive the run, or demand the hashes of rewritten scripts.
 _DROPPED = (
     "X-Frame-Options",
@@ -62,23 +65,46 @@ def answer(request: Request, session: Session) -> Response:
         session.opened(request.path, response)
         session.has_embedder_policy |= EMBEDDER_POLICY in response.headers
     if is_page and kind == "text/html" and not 300 <= response.status_code < 400:
-        policies = response.headers.getlist("Content-Security-Policy")
-        boot = html.escape(msgspec.json.encode(session.boot(cookies)).decode())
-        tag = f'<script src="{RUNTIME_PATH}" data-boot="{boot}"></script>'
-        response.set_data(rewrite_page(response.get_data(), tag, policies, request.host))
-        response.headers["Content-Security-Policy"] = network.policy(session.config.network, request.host)
+        _add_runtime(request, response, session, cookies)
     elif response.status_code == 200:
         if kind.endswith("script"):
-            response.set_data(rewrite_script(response.get_data()))
+            _rewrite_script(request, response, session)
         is_image = kind.startswith(("image/", "font/")) or kind == "application/octet-stream"
         known = hashlib.sha1(response.get_data()).hexdigest()[:12] if is_image else ""
         session.files[request.full_path] = known
+    elif response.location:
+        session.positions.redirected(
+            _target(request), urljoin(request.url, response.location).removeprefix(request.host_url[:-1])
+        )
     if known:
         session.observation.assets.add(known)
     # On a slow network it is the browser that takes its time.
     if response.is_sequence and (response.content_length or 0) > PART_BYTES:
         load.watch(response)
     return response
+
+
+def _target(request: Request) -> str:
+    return str(request.environ["RAW_URI"])
+
+
+def _add_runtime(request: Request, response: Response, session: Session, cookies: list[str]) -> None:
+    boot, news = (html.escape(msgspec.json.encode(value).decode()) for value in (session.boot(cookies), cookies))
+    # A stack does not say which load of a URL it is from, so the tag is as long in each, whatever cookies came.
+    padding = " " * (-len(news) % _COOKIE_ROOM)
+    tag = f'<script src="{RUNTIME_PATH}" data-boot="{boot}"{padding}></script>'
+    page = ascii_compatible(response.get_data())
+    edits = page_edits(page, tag, response.headers.getlist("Content-Security-Policy"), request.host)
+    charset = response.mimetype_params.get("charset") or declared_charset(page)
+    session.positions.served(_target(request), shifts_of(page, edits, charset))
+    response.set_data(edited(page, edits))
+    response.headers["Content-Security-Policy"] = network.policy(session.config.network, request.host)
+
+
+def _rewrite_script(request: Request, response: Response, session: Session) -> None:
+    source, charset = response.get_data(), response.mimetype_params.get("charset")
+    session.positions.served(_target(request), script_shifts(source, script_edits(source), charset))
+    response.set_data(rewrite_script(source))
 
 
 def _ask_game(request: Request, session: Session, load: Load) -> Response:
