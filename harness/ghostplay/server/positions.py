@@ -5,7 +5,6 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -123,9 +122,14 @@ def _after(place: Place, extent: Place) -> Place:
 def _narrowed(source: bytes, edits: tuple[Edit, ...]) -> Iterator[Edit]:
     """Without what each edit leaves as it was at either end."""
     for start, end, text in edits:
-        head = len(commonprefix([source[start:end], text]))
-        tail = len(commonprefix([source[start + head : end][::-1], text[head:][::-1]]))
+        head = _shared_length(source[start:end], text)
+        tail = _shared_length(source[start + head : end][::-1], text[head:][::-1])
         yield start + head, end - tail, text[head : len(text) - tail]
+
+
+def _shared_length(one: bytes, other: bytes) -> int:
+    length = min(len(one), len(other))
+    return next((at for at in range(length) if one[at] != other[at]), length)
 
 
 def _decoded(data: bytes, charset: str) -> str:
