@@ -4,10 +4,13 @@ import os
 import re
 import secrets
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ghostplay.errors import BadInput, CouldNotRun
 
+_DRAFT = ".draft"
 _LFS_POINTER = b"version https://git-lfs"
 _MERGE_MARKER = re.compile(r"^<{7}( |\r?$)", re.MULTILINE)
 
@@ -44,17 +47,53 @@ def read_text(path: Path, limit: int, cure: str) -> str:
     return text
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Names the file in an error of the system's."""
+    try:
+        yield
+    except OSError as error:
+        raise CouldNotRun(f"{path} could not be written: {error.strerror}.") from error
+
+
 def replace(path: Path, data: bytes) -> None:
     """A kill or a full disk leaves the old file or the new one."""
-    draft = path.with_name(f".{secrets.token_hex(4)}.draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+    with _drafted(path, data) as draft:
         draft.replace(path)
-    except OSError as error:
-        if draft.exists():
-            draft.unlink()
-        raise CouldNotRun(f"{path} could not be written: {error.strerror}.") from error
+
+
+def create(path: Path, data: bytes) -> None:
+    """A kill or a full disk leaves no file or a whole one. A file that is there already is an error."""
+    with _drafted(path, data) as draft:
+        try:
+            path.hardlink_to(draft)
+        except OSError:
+            # Some file systems have no links, which alone refuse a taken name in the same step.
+            if path.exists():
+                raise
+            draft.rename(path)
+
+
+def is_draft(path: Path) -> bool:
+    """Whether a write that was killed left it."""
+    return path.name.startswith(".") and path.suffix == _DRAFT
+
+
+@contextmanager
+def _drafted(path: Path, data: bytes) -> Iterator[Path]:
+    draft = path.with_name(f".{secrets.token_hex(4)}{_DRAFT}")
+    with writing(path):
+        is_new_folder = not path.parent.exists()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            yield draft
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+            if is_new_folder and not path.exists():
+                with suppress(OSError):
+                    path.parent.rmdir()

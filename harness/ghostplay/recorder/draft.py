@@ -4,6 +4,7 @@ import itertools
 import shutil
 from pathlib import Path
 
+from ghostplay import files
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput, CouldNotRun
 from ghostplay.recordings import Recording, new_recording
@@ -14,7 +15,7 @@ class Draft:
         self.recording = self.written = new_recording(config, name)
         self._replaced = config.paths.results / "replaced"
         folder = self.recording.folder
-        if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        if not folder.exists() or (folder.is_dir() and all(map(files.is_draft, folder.iterdir()))):
             return
         if not (self.recording.trace_path.is_file() or (folder / "golden.json").is_file()):
             raise BadInput(f"{folder} exists already, and is not a recording. Choose another name.")
@@ -31,12 +32,27 @@ class Draft:
         folder, aside = self.recording.folder.resolve(), _unused(self._replaced / self.recording.name)
         try:
             aside.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(folder, aside)
-            shutil.move(self.written.folder, folder)
+            _move(folder, aside)
+            try:
+                _move(self.written.folder, folder)
+            except OSError:
+                _move(aside, folder)
+                raise
         except OSError as error:
-            raise CouldNotRun(f"{folder} could not be replaced: {error.strerror}.") from error
+            where = f" The old recording is kept in {aside}." if aside.exists() else ""
+            cause = error.strerror or "a copy failed, as on a full disk"
+            raise CouldNotRun(f"{folder} could not be replaced: {cause}.{where}") from error
         self.written = self.recording
         return aside
+
+
+def _move(source: Path, target: Path) -> None:
+    """To another disk a folder is copied, and half a copy would pass for a recording."""
+    try:
+        shutil.move(source, target)
+    except shutil.Error:
+        shutil.rmtree(target, ignore_errors=True)
+        raise
 
 
 def _unused(path: Path) -> Path:

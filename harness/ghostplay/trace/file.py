@@ -80,32 +80,53 @@ class Journal:
         if frames <= self.trace.frames:
             return
         ready = [event for event in self._waiting if event.frame <= frames]
-        self._waiting = self._waiting[len(ready) :]
-        lines = _encoder.encode_lines(ready if self._file else [self.trace.header, *ready])
-        try:
-            self._write(lines, frames)
-        except OSError as error:
-            raise CouldNotRun(f"{self.path} could not be written: {error.strerror}.") from error
-        self._end += len(lines)
+        if self._file:
+            self._write(self._file, self._end, _encoder.encode_lines(ready), frames)
+        else:
+            self._create(_encoder.encode_lines([self.trace.header, *ready]), frames)
+        del self._waiting[: len(ready)]
         self.trace.events += ready
         self.trace.frames = frames
 
-    def _write(self, lines: bytes, frames: int) -> None:
+    def rewrite(self) -> None:
+        """Bring the file up to date with events that were changed. Nothing can be added afterwards."""
         if not self._file:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = io.FileIO(self.path, "x")
-        data = lines + _encoder.encode_lines([End(frames)])
-        self._file.seek(self._end)
+            return
+        # Windows does not replace a file that is open.
+        self._file.close()
         try:
-            while data:
-                data = data[self._file.write(data) :]
-        except OSError:
-            # On a full disk, the last closing line still fits where it was.
-            self._file.seek(self._end)
-            self._file.write(_encoder.encode_lines([End(self.trace.frames)]))
-            self._file.truncate()
-            raise
+            write_trace(self.path, self.trace)
+        except CouldNotRun:
+            # A disk that has no room for a second copy can still change the first.
+            with files.writing(self.path), io.FileIO(self.path, "r+") as file:
+                self._write(file, 0, _encoder.encode_lines([self.trace.header, *self.trace.events]), self.trace.frames)
+
+    def _create(self, lines: bytes, frames: int) -> None:
+        files.create(self.path, lines + _encoder.encode_lines([End(frames)]))
+        with files.writing(self.path):
+            self._file = io.FileIO(self.path, "r+")
+        self._end = len(lines)
+
+    def _write(self, file: io.FileIO, start: int, lines: bytes, frames: int) -> None:
+        data = lines + _encoder.encode_lines([End(frames)])
+        with files.writing(self.path):
+            # Blank lines claim the room first, so that a full disk is met while the trace is still whole.
+            size = file.seek(0, io.SEEK_END)
+            try:
+                _write_all(file, b"\n" * (start + len(data) - size))
+            except OSError:
+                file.truncate(size)
+                raise
+            file.seek(start)
+            _write_all(file, data)
+            file.truncate()
+        self._end = start + len(lines)
 
     def close(self) -> None:
         if self._file:
             self._file.close()
+
+
+def _write_all(file: io.FileIO, data: bytes) -> None:
+    while data:
+        data = data[file.write(data) :]
