@@ -22,7 +22,8 @@ class Guest(Driver):
         self._version = 0
         self._runs = itertools.count()
         self._heard = time.monotonic()
-        self._gone = False
+        self.dismissed = False
+        """Unlike a page that is only silent, it cannot come back."""
 
     def show(self, **parts: Any) -> None:
         with self._changed:
@@ -39,7 +40,7 @@ class Guest(Driver):
             return {"version": self._version, "parts": parts}
 
     def dismiss(self, reason: str) -> None:
-        self._gone = True
+        self.dismissed = True
         self.show(stage=None, dismissed=reason)
 
     def open(self, url: str, screen: Screen) -> None:
@@ -58,7 +59,7 @@ class Guest(Driver):
         raise CouldNotRun(f"{self.build} has no driver to send trusted input.")
 
     def alive(self) -> bool:
-        return not self._gone and time.monotonic() - self._heard < _LONGEST_WATCH + self._patience
+        return not self.dismissed and time.monotonic() - self._heard < _LONGEST_WATCH + self._patience
 
     def close(self) -> None:
         """The browser is its owner's. Only the game goes."""

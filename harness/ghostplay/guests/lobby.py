@@ -68,6 +68,8 @@ class Lobby:
             self._visits[key] = visit = self._welcome(
                 GuestLane(self._config, name, Row(engine=engine_of(agent)), guest)
             )
+            if earlier:
+                earlier.pass_notices_to(visit)
         visit.start()
         response = json_response(key)
         remember(request, response, "visit", key)

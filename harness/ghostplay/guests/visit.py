@@ -44,6 +44,8 @@ class Visit(ABC):
         self.inbox: queue.SimpleQueue[Action] = queue.SimpleQueue()
         self._take: Take | None = None
         self._closing = False
+        self._successor: Visit | None = None
+        self._bad_news: dict[str, object] | None = None
         self._thread = threading.Thread(target=self._work, name="ghostplay-visit", daemon=True)
 
     @abstractmethod
@@ -65,6 +67,12 @@ class Visit(ABC):
         self.guest.dismiss(reason)
         self.inbox.put(Action("leave"))
 
+    def pass_notices_to(self, successor: "Visit") -> None:
+        """A browser that opens the page again is told there of a recording that was cut."""
+        self._successor = successor
+        if self._bad_news:
+            successor.guest.show(notice=self._bad_news)
+
     def close(self) -> None:
         """Ghostplay is stopping. What is being played is kept, but not proven."""
         self._closing = True
@@ -72,7 +80,7 @@ class Visit(ABC):
             take.session.stop()
             take.ended.wait(LAST_WORDS)
         self.end("Ghostplay has stopped.")
-        self._thread.join(LAST_WORDS)
+        self._thread.join(2 * LAST_WORDS)
 
     def next_action(self, timeout: float | None = None) -> Action | None:
         try:
@@ -97,10 +105,12 @@ class Visit(ABC):
                     catch_up(take)
                 self.guest.show(mode="recording")
                 self._say(f"{self.lane.name} is recording to {recording.trace_path}.")
-                take.follow()
+                self._follow(take)
         finally:
             self._take = None
             self.guest.close()
+        if take.cut:
+            return self._tell_of_cut(f"{take.cut} {how_to_recover(recording)}")
         self.guest.show(mode="proving")
         saved = f"Saved {recording.name}: {take.live.run.frames:,} frames"
         results = []
@@ -117,6 +127,29 @@ class Visit(ABC):
             lines = [f"{saved}, but not proven. {how_to_recover(recording)}", *failures]
         self._say("\n".join(lines))
         self.guest.show(notice={"text": "\n".join(lines), "good": is_proven, "recording": recording.name})
+        return None
+
+    def _follow(self, take: Take) -> None:
+        """A page keeps its play while the network is away, so it is waited for until it is known to have gone."""
+        was_there = True
+
+        def may_go_on() -> bool:
+            nonlocal was_there
+            if was_there and not self.guest.alive() and not self.guest.dismissed:
+                self._say(
+                    f"{self.lane.name} does not answer. Ghostplay waits for it. "
+                    f"Unless it comes back, the recording is cut at frame {take.session.observation.frames:,}."
+                )
+            was_there = self.guest.alive()
+            return not self.guest.dismissed
+
+        take.follow(may_go_on)
+
+    def _tell_of_cut(self, text: str) -> None:
+        self._say(text)
+        self._bad_news = {"text": text, "good": False}
+        for visit in filter(None, [self, self._successor]):
+            visit.guest.show(notice=self._bad_news)
 
     def complain(self, error: GhostplayError) -> None:
         if self.guest.alive():

@@ -75,4 +75,6 @@ def record(
             on_note(f"Should this command be killed, {how_to_recover(draft.written)}")
             take.open()
             take.follow()
+    if take.cut:
+        on_note(take.cut)
     return take.live

@@ -38,6 +38,8 @@ def follow_script(lane: Lane, take: Take, script: Script) -> None:
                 take.session.stop()
                 while not take.ended.is_set() and not given_up.is_set() and not page.is_closed():
                     page.wait_for_timeout(5)
+                if page.is_closed():
+                    take.hear_out()
 
     def run() -> None:
         try:

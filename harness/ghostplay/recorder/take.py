@@ -3,6 +3,7 @@
 import shlex
 import threading
 from collections.abc import Callable
+from contextlib import closing
 from functools import cache
 from typing import Self
 
@@ -13,7 +14,7 @@ from ghostplay.recorder.draft import Draft
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import Lane, screen_of
 from ghostplay.server.session import Stuck
-from ghostplay.trace.file import Journal, write_trace
+from ghostplay.trace.file import Journal
 from ghostplay.trace.schema import Trace
 from ghostplay.trace.secrets import Scrubber
 from ghostplay.verdicts.result import result_of
@@ -31,6 +32,8 @@ class Take:
     """Leaving it as a context ends the play and keeps the recording, after Ctrl-C too."""
 
     live: Live
+    cut: str | None = None
+    """Once it has been left: what to tell the user, if the end of the play never arrived."""
 
     def __init__(
         self, lane: Lane, draft: Draft, start: Trace, options: Options, on_note: Callable[[str], object]
@@ -41,6 +44,8 @@ class Take:
         """
         self.header = start.header
         self.started, self.ended = threading.Event(), threading.Event()
+        self._whole = threading.Event()
+        """Set while the page's latest word is that it has ended or is closing."""
         self._lane, self._draft = lane, draft
         self._journal = Journal(draft.written.trace_path, start.header)
         self._journal.extend(start.events, 0)
@@ -66,6 +71,11 @@ class Take:
             return False
         if not self.live.run.frames:
             raise CouldNotRun("The recording ended before the game's first frame, so there is nothing to save.")
+        if not self._whole.is_set():
+            self.cut = (
+                f"The recording {self._draft.recording.name} was cut at frame {self.live.run.frames:,}: "
+                "the end of the play never arrived. What came before is kept."
+            )
         try:
             if aside := self._draft.keep():
                 self._on_note(f"The recording that this one replaces is kept in {aside}.")
@@ -80,15 +90,23 @@ class Take:
     def open(self) -> None:
         self._lane.driver().open(self._lane.url(self.header), screen_of(self._lane.row, self.header))
 
-    def follow(self) -> None:
+    def follow(self, may_go_on: Callable[[], bool] | None = None) -> None:
         """Until the person stops or the window goes. Nothing times out: they may be thinking over a dialog."""
-        driver = self._lane.driver()
-        while not self.session.poll(0.2) and driver.alive():
+        may_go_on = may_go_on or self._lane.driver().alive
+        while not self.session.poll(0.2):
+            if not may_go_on():
+                self.hear_out()
+                return
             if not self.started.is_set():
                 try:
                     self.session.check_progress()
                 except Stuck as stuck:
                     self._on_note(str(stuck))
+
+    def hear_out(self) -> None:
+        """The news that a page has closed may overtake its last words."""
+        if self.started.is_set():
+            self._whole.wait(LAST_WORDS)
 
     def _keep(self, batch: Batch) -> None:
         if not self._lane.config.game.keep_secrets:
@@ -103,16 +121,26 @@ class Take:
             self.started.set()
         # A take-over that is given up before its first live frame leaves nothing.
         self._journal.extend(batch.events, self.session.observation.frames if self.started.is_set() else 0)
+        if batch.ended or "leaving" in batch.traits:
+            self._whole.set()
+        elif (batch.states or "started" in batch.traits) and not self.ended.is_set():
+            self._whole.clear()
         if batch.ended:
             self.ended.set()
 
+    def _rewrite(self) -> None:
+        try:
+            self._journal.rewrite()
+        except CouldNotRun as error:
+            raise CouldNotRun(f"{error} It still holds a secret that was to be masked, so do not share it.") from error
+
     def _close(self) -> None:
         self.session.close()
-        self._journal.close()
-        # A token may show what it is only later, when the game sends it back in a header.
-        trace = self._journal.trace
-        if not self._lane.config.game.keep_secrets and self._scrubber.scrub(trace.events):
-            write_trace(self._journal.path, trace)
+        with closing(self._journal):
+            # A token may show what it is only later, when the game sends it back in a header.
+            trace = self._journal.trace
+            if not self._lane.config.game.keep_secrets and self._scrubber.scrub(trace.events):
+                self._rewrite()
         run = self.session.observation
         for digests in (run.states, run.drawings, run.draws, run.calls):
             del digests[self._journal.trace.frames :]

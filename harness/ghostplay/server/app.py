@@ -13,6 +13,7 @@ from werkzeug.exceptions import ServiceUnavailable
 from ghostplay.messages.observation import Batch
 from ghostplay.server import inject
 from ghostplay.server.bundle import bundle
+from ghostplay.server.hand_overs import HandOvers
 from ghostplay.server.session import Session
 
 _STAGE = Markup(
@@ -24,6 +25,7 @@ _STAGE = Markup(
 def create_app(current: Callable[[], Session | None]) -> WSGIApplication:
     """`current` gives the run that is being served."""
     endpoints = Flask(__name__, static_folder=None)
+    hand_overs = HandOvers()
 
     def session_for(token: str, run: str) -> Session:
         session = current()
@@ -50,6 +52,16 @@ def create_app(current: Callable[[], Session | None]) -> WSGIApplication:
     def cookies(token: str, run: str) -> Response:
         session_for(token, run).cookies.follow_page(request.get_data(as_text=True))
         return json_response(None)
+
+    @endpoints.post("/__ghostplay/<token>/<run>/hand-over/<int:page>")
+    def keep_hand_over(token: str, run: str, page: int) -> Response:
+        hand_overs.keep(session_for(token, run), page, request.get_data())
+        return json_response(None)
+
+    @endpoints.get("/__ghostplay/<token>/<run>/hand-over/<int:page>")
+    def claim_hand_over(token: str, run: str, page: int) -> Response:
+        text = hand_overs.claim(session_for(token, run), page) or abort(410)
+        return Response(text, headers={"Cache-Control": "no-store"}, mimetype="text/plain")
 
     @endpoints.post("/__ghostplay/<token>/<run>/batches")
     def batches(token: str, run: str) -> Response:

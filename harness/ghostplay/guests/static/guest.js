@@ -2,6 +2,8 @@
 
 const PREFIX = "/__ghostplay/guest";
 const RETRY_MS = 1000;
+// A watch is answered within 10 s. On a network that has gone, a request may hang for minutes.
+const PATIENCE_MS = 15_000;
 
 /** @param {string} id @returns {any} */
 export const byId = (id) => document.getElementById(id);
@@ -13,13 +15,27 @@ export function element(tag, className, ...content) {
   return made;
 }
 
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @param {string} url @param {RequestInit} [init] */
+const ask = (url, init) => fetch(url, { ...init, cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) });
+
+/** Whether Ghostplay can be reached now. */
+export const answers = () => ask(import.meta.url, { method: "HEAD" }).then(Boolean, () => false);
+
 const joined = fetch(`${PREFIX}/join`, { method: "POST" }).then(async (answer) => `${PREFIX}/${await answer.json()}`);
 /** @type {Promise<unknown>} */
 let lastAction = joined;
 
-/** Actions arrive in the order in which they were made. @param {object} action  `Action` in `visit.py`. */
+/** Actions arrive in the order in which they were made. @param {{do: string, [field: string]: unknown}} action  `Action` in `visit.py`. */
 export function act(action) {
-  const send = async () => fetch(`${await joined}/act`, { method: "POST", body: JSON.stringify(action) });
+  /** @returns {Promise<unknown>} */
+  const send = async () =>
+    ask(`${await joined}/act`, { method: "POST", body: JSON.stringify(action) }).catch(
+      // A stop must not be lost, and does no harm if it arrives twice.
+      () => action.do === "stop" && pause(RETRY_MS).then(send),
+    );
   lastAction = lastAction.then(send).catch(() => {});
   return lastAction;
 }
@@ -38,10 +54,13 @@ export async function follow(handlers) {
   for (let version = 0; ; ) {
     let news;
     try {
-      news = await (await fetch(`${address}/watch/${version}`)).json();
+      news = await (await ask(`${address}/watch/${version}`)).json();
     } catch {
-      showGone("Ghostplay does not answer.");
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      const advice = document.body.dataset.mode === "recording" ? " Keep this page open: it holds the play." : "";
+      showGone(`Ghostplay does not answer.${advice}`);
+      await pause(RETRY_MS);
+      // The next watch may have nothing to say for a while.
+      if (await answers()) showGone("");
       continue;
     }
     version = news.version;

@@ -1,9 +1,14 @@
 // Holds the game in a frame of exactly its recorded size, shrunk to fit the room that the page has for it.
-import { byId } from "./guest.js";
+import { answers, byId, pause } from "./guest.js";
+
+const LOOK_MS = 500;
+const LOAD_MS = 10_000;
 
 const [room, fitted, holder] = ["room", "fitted", "holder"].map(byId);
 let size = [1, 1];
 let run = -1;
+/** What one page of the game leaves for the next; see `runtime/core/stash.js`. @type {{text?: string, url: string}} */
+let stash = { url: "" };
 
 export const stage = {
   /** @type {HTMLIFrameElement | null} */
@@ -18,6 +23,19 @@ function fit() {
 }
 new ResizeObserver(fit).observe(room);
 
+// A page that was asked for while the network was away is the browser's error page, which has an origin of its own.
+async function mendFrame() {
+  const { frame } = stage;
+  const hasFailed = () => frame?.isConnected && !frame.contentDocument;
+  if (frame && hasFailed() && (await answers()) && hasFailed()) {
+    const loaded = new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
+    frame.src = stash.url;
+    await Promise.race([loaded, pause(LOAD_MS)]);
+  }
+  setTimeout(mendFrame, LOOK_MS);
+}
+mendFrame();
+
 /** @param {{run: number, url: string, size: number[]} | null} wanted */
 export function showStage(wanted) {
   size = wanted?.size ?? size;
@@ -30,6 +48,7 @@ export function showStage(wanted) {
   if (!wanted) return;
   // This page's URL holds the key, which the game is not to learn.
   const settings = { title: "The game", referrerPolicy: "no-referrer", tabIndex: -1, src: wanted.url };
-  stage.frame = Object.assign(document.createElement("iframe"), settings);
+  stash = { url: wanted.url };
+  stage.frame = Object.assign(document.createElement("iframe"), settings, { ghostplayStash: stash });
   holder.prepend(stage.frame);
 }

@@ -1,31 +1,33 @@
 // Posts a recording's batches from a worker, since one request of the page's own takes most of a millisecond.
-import { ask, endpoint } from "./link.js";
+import { endpoint } from "./endpoint.js";
+import { ask } from "./link.js";
 import { real } from "./real.js";
 
 const SOURCE = `
-  postMessage([]);
-  onmessage = ({ data: [id, url, init] }) =>
-    fetch(url, init).then((response) => response.json()).then((answer) => postMessage([id, answer]), () => postMessage([id]));`;
+  postMessage(null);
+  onmessage = ({ data: [url, init] }) =>
+    fetch(url, init).then((response) => response.json()).then((answer) => postMessage(answer), () => postMessage(undefined));`;
 
 /** Call this before the sources are tamed. @returns {typeof ask} The same, with the work done elsewhere. */
 export function hireCourier() {
   const worker = new Worker(URL.createObjectURL(new Blob([SOURCE], { type: "text/javascript" })));
   const post = worker.postMessage.bind(worker);
-  /** @type {Map<number, (answer: unknown) => void>} */
-  const waiting = new Map();
-  let count = 0;
+  /** @type {((answer: unknown) => void) | undefined} */
+  let answered;
   // Saving must not depend on it: until it has started, while it owes an answer and once it has failed, the page asks.
   let works = false;
-  worker.onmessage = ({ data: [id, answer] }) => {
-    works = id === undefined || answer !== undefined;
-    waiting.get(id)?.(answer);
-    waiting.delete(id);
+  worker.onmessage = ({ data }) => {
+    works = !answered || data !== undefined;
+    answered?.(data);
+    answered = undefined;
   };
-  return (path, init) =>
-    works && !waiting.size
-      ? new real.Promise((resolve) => {
-          waiting.set(++count, (answer) => resolve(answer ?? ask(path, init)));
-          post([count, endpoint(path), init]);
-        })
-      : ask(path, init);
+  return async (path, { signal, ...init } = {}) => {
+    if (!works || answered) return ask(path, { ...init, signal });
+    const answer = await new real.Promise((resolve) => {
+      answered = resolve;
+      if (signal) real.listen.call(signal, "abort", () => resolve(undefined));
+      post([endpoint(path), init]);
+    });
+    return answer ?? ask(path, { ...init, signal });
+  };
 }

@@ -1,6 +1,6 @@
 // Tells the server what the page saw, in numbered batches, so that none is lost or counted twice.
-import { boot } from "./boot.js";
-import { carried } from "./carry.js";
+import { carried, handedOver } from "./carry.js";
+import { endpoint } from "./endpoint.js";
 import { real } from "./real.js";
 
 /** The fields are those of `Batch` in `observation.py`. @typedef {Record<string, any>} Batch */
@@ -26,13 +26,14 @@ export function tellOnce(list, item) {
 
 /** Close the open batch, and hand over all that the server is not known to have. @param {Batch} [fields] */
 export function seal(fields) {
+  // The next number is the next page's by now.
+  if (handedOver) return outbox.unsure;
   outbox.unsure.push({ ...outbox.open, ...fields, number: outbox.number++ });
   outbox.open = {};
   return outbox.unsure;
 }
 
-/** @param {string} path */
-export const endpoint = (path) => `${location.origin}/__ghostplay/${boot.token}/${boot.id}/${path}`;
+export const unsent = () => outbox.unsure;
 
 /** @param {string} path @param {RequestInit} [init] */
 export async function ask(path, init) {
@@ -41,19 +42,37 @@ export async function ask(path, init) {
   return JSON.parse(await real.responseText.call(response));
 }
 
-/**
- * Send what has been told. With `paused` among the fields, the answer is the next command.
- * @param {Batch} [fields] @param {typeof ask} [send]
- */
-export async function flush(fields, send = ask) {
-  const body = real.stringify(seal(fields));
-  const sent = outbox.number;
-  const answer = await send("batches", { method: "POST", body });
-  outbox.unsure = outbox.unsure.filter((batch) => batch.number >= sent);
+/** @param {Batch[]} batches @param {typeof ask} through */
+async function transmit(batches, through) {
+  const last = batches.at(-1)?.number ?? -1;
+  const answer = await through("batches", { method: "POST", body: real.stringify(batches) });
+  outbox.unsure = outbox.unsure.filter((batch) => batch.number > last);
   return answer;
+}
+
+/** Send what has been told. With `paused` among the fields, the answer is the next command. @param {Batch} [fields] */
+export const flush = (fields) => transmit(seal(fields), ask);
+
+/** Whether the last attempt to `send` failed. */
+export let isCutOff = false;
+
+/** Send the closed batches. @param {typeof ask} [through] @returns {Promise<any>} The answer, if one came. */
+export async function send(through = ask) {
+  const batches = [...outbox.unsure];
+  try {
+    // The batches pile up while the network is away, so an empty request finds out whether it is back.
+    if (isCutOff) await transmit([], through);
+    const answer = await transmit(batches, through);
+    isCutOff = false;
+    return answer;
+  } catch {
+    isCutOff = true;
+    return undefined;
+  }
 }
 
 /** Send without waiting. Whatever fails goes again with the next batch. @param {Batch} [fields] */
 export function post(fields) {
-  flush(fields).catch(() => {});
+  seal(fields);
+  send();
 }

@@ -12,6 +12,8 @@ export const real = {
   requestAnimationFrame: self.requestAnimationFrame?.bind(self),
   cancelAnimationFrame: self.cancelAnimationFrame?.bind(self),
   sessionStorage: self.sessionStorage,
+  // A browser opens a database for this one, so it is left alone until it is needed.
+  localStorage: /** @type {() => Storage} */ (Object.getOwnPropertyDescriptor(self, "localStorage")?.get?.bind(self)),
   // Games replace these too, with polyfills and with values of their own.
   Promise,
   stringify: JSON.stringify,

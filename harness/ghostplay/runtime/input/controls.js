@@ -2,9 +2,11 @@
 // buttons are found by their position, and taken from the game.
 import { boot, options, recording } from "../core/boot.js";
 import { carried } from "../core/carry.js";
+import { delivery } from "../core/delivery.js";
 import { hooks } from "../core/hooks.js";
+import { isCutOff } from "../core/link.js";
 import { clock } from "../loop/clock.js";
-import { mark, saving, stop } from "../loop/record.js";
+import { ending, mark, stop } from "../loop/record.js";
 import { capture } from "./capture.js";
 
 const BAR = `all: initial; position: fixed; display: flex; gap: 4px; align-items: center; padding: 4px 4px 4px 11px;
@@ -46,7 +48,7 @@ function button(press, label, key) {
 }
 
 function statusText() {
-  if (saving.failed) return "Not saving: Ghostplay is gone";
+  if (isCutOff) return ending.wanted ? "Stopped, waiting to send" : "Waiting to send";
   const seconds = Math.floor(clock.now / 1000);
   const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   return `REC ${time}`;
@@ -63,7 +65,7 @@ function showBar() {
   attachShadow.call(host, { mode: "closed" }).append(bar);
   host.style.setProperty("display", "contents", "important");
   let drawn = "";
-  hooks.poll.push(() => {
+  const draw = () => {
     if (!host.isConnected) {
       document.documentElement.append(host);
       showPopover?.call(bar);
@@ -81,7 +83,10 @@ function showBar() {
     status.textContent = text;
     marker.style.background = flashing ? "#1f8a4c" : "#3a3f4b";
     bar.style.inset = CORNERS[shown.corner % CORNERS.length];
-  });
+  };
+  hooks.poll.push(draw);
+  // No frame runs while the page waits to end or to reload.
+  delivery.watchers.push(() => host.isConnected && draw());
 }
 
 /** @param {any} event */

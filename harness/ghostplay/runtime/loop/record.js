@@ -1,13 +1,14 @@
 // Paces virtual frames to real time, whatever the display's rate, and lets real input in between them.
-import { boot, recording, setRecording } from "../core/boot.js";
-import { hireCourier } from "../core/courier.js";
+import { boot, setRecording } from "../core/boot.js";
+import { carried } from "../core/carry.js";
+import { delivered, delivery, sendLastWords, startDelivery } from "../core/delivery.js";
 import { hooks } from "../core/hooks.js";
-import { endpoint, flush, seal, tell } from "../core/link.js";
+import { tell } from "../core/link.js";
 import { listen } from "../core/patch.js";
 import { real } from "../core/real.js";
 import { deliver } from "../input/deliver.js";
 import { gate, log } from "../input/gate.js";
-import { finish, leaveIfAsked } from "../sources/navigation.js";
+import { finish, ignoreLeaving, leaveIfAsked } from "../sources/navigation.js";
 import { clock } from "./clock.js";
 import { freeze, runFrame } from "./frame.js";
 import { isHeld, released } from "./loads.js";
@@ -18,20 +19,16 @@ import { takeover } from "./takeover.js";
 /** @import { Steps } from "../core/boot.js" */
 
 const FRAME_MS = 1000 / boot.header.fps;
-const SAVE_MS = 200;
 // After a longer stall the lost time is dropped, as nobody can play through a burst of frames.
 const CATCH_UP_MS = 250;
 // A game that is behind still waits for the display this often, or the person would play blind.
 const UNSEEN_MS = 50;
 const UNLOAD_MS = 1000;
 
-const courier = recording && !boot.worker ? hireCourier() : undefined;
+/** A reload may come between the wish to stop, the last frame and its arrival. */
+export const ending = carried("ending", { wanted: false, reached: false });
 let due = 0;
 let rested = 0;
-let stopping = false;
-
-/** Whether the last attempt to reach the server failed. */
-export const saving = { failed: false };
 
 /** Mark the frame that is about to run for a screenshot. */
 export function mark() {
@@ -39,7 +36,7 @@ export function mark() {
 }
 
 export function stop() {
-  stopping = true;
+  ending.wanted = true;
 }
 
 /** Resolves at the display's next frame, or by a timer where none comes. */
@@ -84,39 +81,30 @@ function* takeInput() {
 
 /** @returns {Steps} */
 function* follow() {
-  const save = () => {
-    flush({}, courier).then(
-      (answer) => {
-        saving.failed = false;
-        if (answer.do === "stop") stop();
-      },
-      () => {
-        saving.failed = true;
-      },
-    );
-  };
-  const saver = real.setInterval(save, SAVE_MS);
+  delivery.onStop = stop;
   // A reload must find the page between frames. The page may also stay, as it does for a download.
   gate.onUnload = () => {
     due = real.now() + UNLOAD_MS;
-    real.sendBeacon(endpoint("batches"), real.stringify(seal()));
+    sendLastWords();
   };
   listen(self, ["pointerdown", "keydown"], () => {
     due = Math.min(due, real.now() + FRAME_MS);
   });
   tell("traits", "started");
-  save();
+  const stopDelivery = startDelivery();
   due = real.now();
-  for (let last = false; !last; ) {
+  while (!ending.reached) {
     yield* leaveIfAsked();
     due = (clock.hidden ? due : Math.max(due, real.now() - CATCH_UP_MS)) + FRAME_MS;
     yield* takeInput();
-    last = stopping;
+    const isLast = ending.wanted;
     yield* runFrame();
+    ending.reached = isLast;
   }
-  real.clearInterval(saver);
+  ignoreLeaving();
+  yield delivered({ ended: true });
+  stopDelivery();
   finish();
-  yield flush({ ended: true });
 }
 
 /** Call this before the game's first script. @returns {Steps} */

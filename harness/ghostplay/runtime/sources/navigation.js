@@ -1,10 +1,12 @@
 // Reloads and moves to another page. A page is left between frames, and the next one carries the run on.
 import { boot, recording } from "../core/boot.js";
-import { carried, handOver } from "../core/carry.js";
+import { carried, handedOver, handOver, handOverAtOnce } from "../core/carry.js";
+import { delivered } from "../core/delivery.js";
 import { hooks } from "../core/hooks.js";
 import { tellOnce } from "../core/link.js";
 import { fire, listen, override, withhold, wrap } from "../core/patch.js";
 import { real } from "../core/real.js";
+import { guestStash } from "../core/stash.js";
 import { receivers } from "../input/deliver.js";
 import { gate, log } from "../input/gate.js";
 import { confide } from "../input/secrets.js";
@@ -43,7 +45,12 @@ function sayGoodbye() {
   confide();
 }
 
-/** The run is over. The game must not hear the page close, or its last requests would reach the next run's server. */
+/** After its last frame the game must not hear the page close, or its requests would reach the next run's server. */
+export function ignoreLeaving() {
+  left = true;
+}
+
+/** The run is over, and no page carries it on. */
 export function finish() {
   left = finished = true;
 }
@@ -53,7 +60,10 @@ function* leave(go) {
   sayGoodbye();
   yield;
   yield* finishWrites();
+  // The next page cannot load while the network is away, so this one stays until it is back.
+  if (recording) yield delivered();
   yield* sendCookies();
+  yield handOver();
   go();
   yield new real.Promise(() => {});
 }
@@ -143,6 +153,17 @@ function follow({ type, url, late }) {
   else return leave(go);
 }
 
+/** A guest's page loads the next page again if the network failed it. @param {{url?: string}} stash */
+function rememberDestination(stash) {
+  stash.url = location.href;
+  // Where a browser lacks this, a reload is the best guess.
+  const { navigation } = /** @type {any} */ (self);
+  if (!navigation) return;
+  real.listen.call(navigation, "navigate", (/** @type {any} */ event) => {
+    if (event.destination.url.startsWith(`${location.origin}/`)) stash.url = event.destination.url;
+  });
+}
+
 /** @param {Realm} realm */
 export function installNavigation(realm) {
   withhold(realm, ["beforeunload"], () => realm === self && !left && gate.onUnload());
@@ -162,9 +183,12 @@ export function installNavigation(realm) {
     if (!recording && !left && clock.frame >= boot.frames) finish();
     Object.assign(journey, { unasked: !left, late: painted > clock.frame });
     if (!left) sayGoodbye();
-    // Only now, as batches go on being numbered and sent while the next page loads.
-    if (!finished) handOver();
+    if (finished) return;
+    // Safari on a phone has no `beforeunload`.
+    gate.onUnload();
+    if (!handedOver) handOverAtOnce();
   });
+  if (guestStash) rememberDestination(guestStash);
   receivers.set("reload", follow).set("navigate", follow);
   // A guest's page says this before it removes the game's frame, which may be before the server's word has come.
   listen(realm, ["ghostplay-over"], finish);
