@@ -34,17 +34,20 @@ FILES = {
         "<script>onload = () => fetch('/stacks', {method: 'POST', body: stacks.join('\\n')})</script>"
     ),
     "a (1).js": f"\ufeff{thrower('classic')}",
+    "inherits.js": thrower("inherited encoding", "é" * 40),
     "module.js": f"// One\r\n1.5 **\r\n3; {thrower('module')}",
     "inner.html": (
         "<meta charset=shift_jis><meta http-equiv=Content-Security-Policy content=\"img-src 'self'\"><script>"
         "var {e, fail} = parent; onerror = (...told) => { parent.stacks.push(told[4].stack) };"
-        f"{thrower('iframe', '合' * 40)}</script>"
+        f"{thrower('iframe', '合' * 40)}</script><script src=inherits.js></script>"
     ).encode("shift_jis"),
 }
 
 
 def places(stacks):
-    return sorted(re.findall(r"/(?:index\.html|inner\.html|a%20\(1\)\.js(?:\?v=1)?|module\.js):\d+:\d+", stacks))
+    return sorted(
+        re.findall(r"/(?:index\.html|inner\.html|a%20\(1\)\.js(?:\?v=1)?|inherits\.js|module\.js):\d+:\d+", stacks)
+    )
 
 
 @pytest.mark.parametrize("row", ENGINES)
@@ -62,11 +65,11 @@ def test_stacks_are_as_without_ghostplay(game, row):
     with project.pool.lane(row) as lane, closing(Listener(plain)) as server:
         lane.driver().open(f"{server.origin}/index.html", Screen(480, 320))
         real = places(told.get(timeout=60))
-        assert len(real) == 13
+        assert len(real) == 15
         # The second run has its scripts from the browser's cache.
         for seed in (1, 1234567):
             errors = lane.observe(make_trace(2, seed=seed)).errors
-            assert len(errors) == 6
+            assert len(errors) == 7
             assert places("\n".join(error.stack for error in errors)) == real
 
 

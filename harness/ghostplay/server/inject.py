@@ -96,6 +96,7 @@ def _add_runtime(request: Request, response: Response, session: Session, cookies
     page = ascii_compatible(response.get_data())
     edits = page_edits(page, tag, response.headers.getlist("Content-Security-Policy"), request.host)
     charset = response.mimetype_params.get("charset") or declared_charset(page)
+    session.positions.charsets[request.host_url[:-1] + _target(request)] = charset
     session.positions.served(_target(request), shifts_of(page, edits, charset))
     response.set_data(edited(page, edits))
     response.headers["Content-Security-Policy"] = network.policy(session.config.network, request.host)
@@ -103,6 +104,9 @@ def _add_runtime(request: Request, response: Response, session: Session, cookies
 
 def _rewrite_script(request: Request, response: Response, session: Session) -> None:
     source, charset = response.get_data(), response.mimetype_params.get("charset")
+    # A classic script that names no encoding is read in its page's.
+    if not charset and request.headers.get("Sec-Fetch-Mode") == "no-cors":
+        charset = session.positions.charsets.get(request.referrer or "")
     session.positions.served(_target(request), script_shifts(source, script_edits(source), charset))
     response.set_data(rewrite_script(source))
 

@@ -38,6 +38,8 @@ class Positions:
     def __init__(self, files: dict[str, str]) -> None:
         """`files` outlives the run, as does a script that the browser has cached."""
         self._files = files
+        self.charsets: dict[str, str] = {}
+        """The encoding of each page, by its URL."""
 
     def served(self, target: str, shifts: list[Shift]) -> None:
         self._keep(target, shifts)

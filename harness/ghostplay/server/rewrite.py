@@ -44,6 +44,8 @@ def ascii_compatible(page: bytes) -> bytes:
 
 
 def declared_charset(page: bytes) -> str:
+    if page.startswith(codecs.BOM_UTF8):
+        return "utf-8"
     found = _CHARSET_NAME.search(_charset_tag(page))
     return found[1].decode() if found else "windows-1252"
 
