@@ -142,3 +142,28 @@ def test_pixels_do_not_depend_on_earlier_painting_or_real_frames(game, draw):
     short = observe(project, trace, Options(skip={"*": [(1, FRAMES - 2)]}), [FRAMES])
     full = observe(project, trace, None, [20, FRAMES - 1, FRAMES])
     assert [row for row in full if full[row].screenshots[FRAMES] != short[row].screenshots[FRAMES]] == []
+
+
+def test_a_canvas_that_is_no_longer_reset_is_caught(game, monkeypatch):
+    """No digest sees a canvas being given its size, and the streak is painted only in frames that are left out."""
+    draw = "x.fillRect(0, 0, 9, 9); if (n > 6 && n < 14) x.fillRect(n * 9, 40, 9, 9);"
+    project = open_recorded(game, game_page(FLAT, f"c.height = 100; {draw}"))
+    assert_matched(project.update())
+    counts = skipped_frames(monkeypatch)
+    assert_matched(project.replay())
+    assert [count > FRAMES / 2 for count in counts] == [True] * 3
+    write_files(project.config.game.dir, {"index.html": game_page(FLAT, draw)})
+    assert [(r.outcome, r.oracle) for r in project.replay()] == [("diverged", "pixels")] * 3
+
+
+def test_a_source_that_cannot_be_drawn_throws_in_a_skipped_frame_too(game):
+    setup = f"""{FLAT} const image = new Image(), shrunk = document.createElement("canvas"), thrown = [];
+        const bitmap = spare.transferToImageBitmap(); image.src = "broken.png";"""
+    draw = """if (n === 9) { x.drawImage(bitmap, 0, 0); x.drawImage(shrunk, 0, 0); }
+        if (n === 10) { bitmap.close(); shrunk.setAttribute("width", 0); }
+        if (n === 10) for (const source of [image, bitmap, shrunk])
+          try { x.drawImage(source, 0, 0); thrown.push(false); } catch { thrown.push(true); }"""
+    project = game({"index.html": game_page(setup, draw), "broken.png": "no image"}, "thrown")
+    full, short = (observe(project, make_trace(12), Options(skip=skip)) for skip in ({}, {"*": [(4, 12)]}))
+    assert full["chromium"].final_state == [True] * 3
+    assert [run.final_state for run in short.values()] == [run.final_state for run in full.values()]

@@ -3,8 +3,11 @@ import { keepStyle, stackStyles } from "../core/handles.js";
 import { override, pin, wrap, wrapConstructor } from "../core/patch.js";
 import { reading } from "../core/readings.js";
 import { isLoading, pixelsOf } from "../sources/images.js";
+import { hasArea, installAreas, isImage, isUnbroken } from "./areas.js";
 import { noteCall, noteSetting, numberOf } from "./calls.js";
+import { closeGaps, gapsOf, leavePaintOut, stackGaps } from "./gaps2d.js";
 import { hashText } from "./hash.js";
+import { installMarkers, markIfStale } from "./markers.js";
 import { paintSteadily, steadySource } from "./steady.js";
 import { noteReads, readBack, skips, surfaceOf } from "./surfaces.js";
 
@@ -12,7 +15,6 @@ const PAINTS = /^(clearRect|fill|stroke|drawImage|putImageData)/;
 const PATHS = /^(beginPath|closePath|arc|ellipse|rect|roundRect)$|To$/;
 const TRANSFORMS = /^(translate|rotate|scale|transform)$/;
 const PATH_CODE = hashText("Path2D");
-const ImageElement = self.HTMLImageElement ?? class {};
 const QUERIES = /^(constructor|get|is|measureText|createImageData)/;
 const METRICS = [
   "width",
@@ -29,6 +31,8 @@ let current = null;
 let number = 0;
 /** @type {import("./surfaces.js").Surface} */
 let surface;
+/** @type {import("./gaps2d.js").Gaps} */
+let gaps;
 /** Each context's font as the game wrote it, since engines spell it back differently. @type {WeakMap<object, string>} */
 const fonts = new WeakMap();
 /** Contexts whose matrix has been rounded. */
@@ -41,40 +45,11 @@ function select(context) {
   current = context;
   number = numberOf(context);
   surface = surfaceOf(context.canvas, true);
+  gaps = gapsOf(context.canvas);
 }
 
-/** Sources other than images that have been seen to have an area, and the last one used. */
-const sized = new WeakSet();
-/** @type {unknown} */
-let lastCanvas = sized;
-
-/** @param {any} source */
-function hasArea(source) {
-  if (!sized.has(source)) {
-    if (source instanceof ImageElement || source?.localName === "img" || !(source?.width && source.height))
-      return false;
-    sized.add(source);
-  }
-  lastCanvas = source;
-  return true;
-}
-
-/** @param {any} prototype */
-function watchSize(prototype) {
-  for (const side of ["width", "height"]) {
-    override(
-      prototype,
-      side,
-      null,
-      (native) =>
-        function (size) {
-          native.call(this, size);
-          sized.delete(this);
-          lastCanvas = sized;
-        },
-    );
-  }
-}
+/** Unlike `select`, this gives the context no number, which the digests would show. @param {any} context */
+const gapsIn = (context) => (context === current ? gaps : gapsOf(context.canvas));
 
 /** @typedef {(name: string, code: number, native: Function, natives: Record<string, any>) => import("../core/patch.js").Method} Hashed */
 
@@ -90,7 +65,25 @@ const stacking = (name, code, native) =>
   function (...args) {
     noteCall(name, code, args);
     stackStyles(this, name === "save");
+    stackGaps(gapsIn(this), name === "save");
     native.call(this);
+  };
+
+/** @type {Hashed} */
+const clipping = (name, code, native) =>
+  function (...args) {
+    noteCall(name, code, args);
+    const own = gapsIn(this);
+    if (own.path && typeof args[0] !== "object") own.clip = Math.min(own.clip, own.saves);
+    native.apply(this, args);
+  };
+
+/** @type {Hashed} */
+const resetting = (name, code, native) =>
+  function (...args) {
+    noteCall(name, code, args);
+    native.call(this);
+    closeGaps(this.canvas);
   };
 
 /** @type {Hashed} */
@@ -109,24 +102,36 @@ const tracing = (name, code, native) =>
   function (...args) {
     noteCall(name, code, args);
     if (this !== current) select(this);
-    if (!skips(surface)) native.apply(this, args);
+    if (skips(surface)) gaps.path = true;
+    else {
+      if (name === "beginPath") gaps.path = false;
+      native.apply(this, args);
+    }
   };
 
 /** @type {Hashed} */
 const painting = (name, code, native, natives) => {
   const takesImage = name === "drawImage";
+  const takesPath = name === "fill" || name === "stroke";
   return function (...args) {
-    const isKnown = !takesImage || args[0] === lastCanvas || hasArea(args[0]);
+    const isKnown = !takesImage || hasArea(args[0]);
     if (!isKnown) {
       if (isLoading(args[0])) return;
       args[0] = pixelsOf(args[0]);
     }
     if (this !== current) select(this);
     noteCall(name, code ^ number, args);
-    const takesElement = !isKnown && args[0] instanceof ImageElement;
+    const takesElement = !isKnown && isImage(args[0]);
     if (takesImage && !takesElement) surface.pure = false;
-    // A canvas without area throws, and no digest would show that it has lost it.
-    if (skips(surface) && (isKnown || takesElement)) return;
+    // Painting with a path or a clip that has a gap is as good as left out.
+    if (skips(surface) || gaps.clip !== Infinity || (takesPath && gaps.path && typeof args[0] !== "object")) {
+      if (!surface.stale) leavePaintOut(surface, this, natives.putImageData.value);
+      // A source without area throws, and no digest would show that it has lost it.
+      if (isKnown || (takesElement && isUnbroken(args[0]))) return;
+    } else {
+      if (surface.stale) markIfStale(this.canvas);
+      if (takesImage) markIfStale(args[0]);
+    }
     if (takesImage) args[0] = steadySource(this, args);
     if (inexact.has(this)) paintSteadily(this, natives, native, args);
     else native.apply(this, args);
@@ -136,6 +141,8 @@ const painting = (name, code, native, natives) => {
 /** @param {string} name */
 function kindOf(name) {
   if (name === "save" || name === "restore") return stacking;
+  if (name === "clip") return clipping;
+  if (name === "reset") return resetting;
   return PAINTS.test(name) ? painting : PATHS.test(name) ? tracing : TRANSFORMS.test(name) ? transforming : plain;
 }
 
@@ -194,7 +201,8 @@ export function installCanvas2d(realm) {
     hashMembers(Context?.prototype, true);
     tameQueries(Context?.prototype);
   }
-  for (const Canvas of [realm.HTMLCanvasElement, realm.OffscreenCanvas]) watchSize(Canvas?.prototype);
+  installAreas(realm);
+  installMarkers(realm);
   hashMembers(realm.Path2D.prototype, false);
   wrapConstructor(realm, "Path2D", (build, args) => {
     noteCall("Path2D", PATH_CODE, args);

@@ -11,6 +11,7 @@ import { clock } from "../loop/clock.js";
  * @property {number} id  Its place among the surfaces, by first use.
  * @property {number} frame  The last frame in which it was used.
  * @property {boolean} skipped  Whether that frame's painting is left out.
+ * @property {boolean} stale  Whether it lacks painting, and has no marker in its place yet.
  * @property {number[]} recent  The last few frames in which it was painted.
  * @property {number[][]} spans  The first and last frame of each span still to skip.
  * @property {boolean} pure  Whether it is known to hold nothing that came from another surface.
@@ -31,7 +32,7 @@ export function surfaceOf(owner, pure = false) {
   if (!surface) {
     const id = made.count++;
     const spans = [...(options.skip[id] ?? options.skip["*"] ?? [])];
-    surface = { id, frame: 0, skipped: false, recent: [], spans, pure };
+    surface = { id, frame: 0, skipped: false, stale: false, recent: [], spans, pure };
     surfaces.set(owner, surface);
   }
   return surface;

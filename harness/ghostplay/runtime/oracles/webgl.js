@@ -1,12 +1,15 @@
 // The drawing oracle for WebGL.
 import { tellOnce } from "../core/link.js";
 import { wrap } from "../core/patch.js";
-import { clock } from "../loop/clock.js";
 import { noteCall } from "./calls.js";
+import { cleared, clearOncePerFrame, coverWithMarker, natives } from "./clearing.js";
 import { hashText } from "./hash.js";
+import { makeStale, markIfStale } from "./markers.js";
 import { noteReads, skips, surfaceOf } from "./surfaces.js";
 
 const PAINTS = /^(clear$|clearBuffer|drawArrays|drawElements|drawRange|multiDraw|blitFramebuffer)/;
+// These pass on what a framebuffer holds, or change where it holds it.
+const REARRANGES = /^(framebuffer|renderbufferStorage|drawBuffers|generateMipmap|delete(Frame|Render)buffer)/;
 const QUERIES = /^(constructor|get|is|check|clientWait|finish|flush|readPixels)/;
 const READ_FRAMEBUFFER = 0x8ca8;
 // Its answers come in real time.
@@ -15,40 +18,46 @@ const HIDDEN_EXTENSIONS = /parallel_shader_compile|disjoint_timer_query/;
 /** Each context's bound framebuffer. @type {WeakMap<object, object | null>} */
 const targets = new WeakMap();
 const extensions = new WeakSet();
+/** Contexts whose drawing also writes to buffers, where no marker can stand in for it. */
+const feedingBack = new WeakSet();
 
-/** For contexts that the browser would clear after showing them, the frame of the last clearing. */
-const cleared = new WeakMap();
-/** The browser's own methods, by context prototype. @type {WeakMap<object, Record<string, any>>} */
-const natives = new WeakMap();
+/** Any texture may be a framebuffer's. @param {WebGL2RenderingContext} gl */
+function markContext(gl) {
+  markIfStale(gl);
+  markIfStale(gl.canvas);
+}
 
-/**
- * The browser clears at real frames, which do not line up with virtual ones. So it is told to keep the buffer, and
- * that clearing is done here.
- * @param {WebGLRenderingContext} gl
- */
-function clearOncePerFrame(gl) {
-  const last = cleared.get(gl);
-  if (last === undefined || last === clock.frame) return;
-  cleared.set(gl, clock.frame);
-  const members = /** @type {Record<string, any>} */ (natives.get(Object.getPrototypeOf(gl)));
-  /** @param {string} name @param {...unknown} args */
-  const call = (name, ...args) => members[name].value.apply(gl, args);
-  const scissored = gl.isEnabled(gl.SCISSOR_TEST);
-  const color = gl.getParameter(gl.COLOR_CLEAR_VALUE);
-  const colorMask = gl.getParameter(gl.COLOR_WRITEMASK);
-  const depth = gl.getParameter(gl.DEPTH_CLEAR_VALUE);
-  const depthMask = gl.getParameter(gl.DEPTH_WRITEMASK);
-  call("disable", gl.SCISSOR_TEST);
-  call("clearColor", 0, 0, 0, 0);
-  call("colorMask", true, true, true, true);
-  call("clearDepth", 1);
-  call("depthMask", true);
-  call("clear", gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
-  call("clearColor", ...color);
-  call("colorMask", ...colorMask);
-  call("clearDepth", depth);
-  call("depthMask", depthMask);
-  if (scissored) call("enable", gl.SCISSOR_TEST);
+/** Make ready for a call that paints, or say that it is left out. @param {WebGL2RenderingContext} gl */
+function leavesOut(gl) {
+  const target = targets.get(gl) ?? null;
+  const surface = surfaceOf(target ?? gl);
+  if (skips(surface) && !feedingBack.has(gl)) {
+    if (!surface.stale) leavePaintOut(surface, gl, target);
+    return true;
+  }
+  markContext(gl);
+  if (!target) clearOncePerFrame(gl);
+  return false;
+}
+
+/** @param {import("./surfaces.js").Surface} surface @param {WebGL2RenderingContext} gl @param {object | null} target */
+function leavePaintOut(surface, gl, target) {
+  makeStale(surface, target ? gl : gl.canvas, () => coverWithMarker(gl, target));
+}
+
+/** What must happen before a call that does not paint. @param {string} name @returns {((gl: any, args: any[]) => unknown) | undefined} */
+function preludeOf(name) {
+  if (name === "bindFramebuffer") return (gl, [slot, target]) => slot === READ_FRAMEBUFFER || targets.set(gl, target);
+  if (name === "beginTransformFeedback") return (gl) => feedingBack.add(gl);
+  if (name === "endTransformFeedback") return (gl) => feedingBack.delete(gl);
+  if (/^copyTex/.test(name)) return markContext;
+  if (/^tex(Sub)?Image/.test(name)) return (_, args) => args.forEach(markIfStale);
+  if (!REARRANGES.test(name)) return undefined;
+  return (gl, [first]) => {
+    markIfStale(gl);
+    // Deleting the bound framebuffer binds the canvas.
+    if (first === targets.get(gl)) targets.delete(gl);
+  };
 }
 
 /** Only the part of a buffer that is uploaded counts. @param {any[]} args */
@@ -64,7 +73,7 @@ function hashMethods(owner, context) {
     if (typeof value !== "function" || QUERIES.test(name)) continue;
     const code = hashText(name);
     const paints = PAINTS.test(name);
-    const binds = name === "bindFramebuffer";
+    const prelude = preludeOf(name);
     const uploads = name === "bufferSubData";
     wrap(
       owner,
@@ -72,13 +81,8 @@ function hashMethods(owner, context) {
       () =>
         function (...args) {
           noteCall(name, code, uploads ? uploaded(args) : args);
-          if (binds && args[0] !== READ_FRAMEBUFFER) targets.set(this, args[1]);
-          if (paints) {
-            const gl = context ?? this;
-            const target = targets.get(gl);
-            if (skips(surfaceOf(target ?? gl))) return;
-            if (!target) clearOncePerFrame(gl);
-          }
+          if (prelude) prelude(context ?? this, args);
+          if (paints && leavesOut(context ?? this)) return;
           return value.apply(this, args);
         },
     );
