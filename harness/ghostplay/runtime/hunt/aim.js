@@ -2,13 +2,14 @@
 import { hooks } from "../core/hooks.js";
 import { tell, tellOnce } from "../core/link.js";
 import { listen } from "../core/patch.js";
+import { onBlocked, PRESSES } from "../input/presses.js";
+import { isDisabled, isHidden } from "../input/reach.js";
 import { boxOf, nodeAt, pathOf } from "../input/targets.js";
 
 /** @import { Entry } from "../core/boot.js" */
 
 /** The target of an invented event. `hunt/trial.py` replaces it with the one reported from here. */
 const UNAIMED = ":point";
-const PRESSES = ["pointerdown", "mousedown", "click", "touchstart"];
 
 /** @type {Element | null} */
 let pressed = null;
@@ -44,21 +45,23 @@ function aim(entry) {
   return Boolean(target);
 }
 
-/** @param {Entry} entry */
+/** What a replay does not report as a blocked press: drags, and presses by a key or with no position. @param {Entry} entry */
 function isUnreachable({ type, target: path }) {
   if (type === "drop") return !lastDragOver?.defaultPrevented;
   if (type === "dragstart") return nodeAt(path)?.draggable === false;
   const target = PRESSES.includes(type) && nodeAt(path);
-  return target && (target.disabled || target.checkVisibility?.({ visibilityProperty: true }) === false);
+  return target && (isDisabled(target) || isHidden(target));
 }
 
 export function installAim() {
   listen(self, ["dragover"], (event) => {
     lastDragOver = event;
   });
+  const noteUnreachable = () => tellOnce("traits", "pressed-the-unreachable");
+  onBlocked.push(noteUnreachable);
   hooks.input.push((entry) => {
     if (entry.target === UNAIMED) return aim(entry);
-    if (isUnreachable(entry)) tellOnce("traits", "pressed-the-unreachable");
+    if (isUnreachable(entry)) noteUnreachable();
     return true;
   });
 }

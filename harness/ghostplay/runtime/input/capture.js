@@ -6,6 +6,7 @@ import { isHeld } from "../loop/loads.js";
 import { cause, isFromPlayer, isNested } from "./cause.js";
 import { beforeInput, receivers } from "./deliver.js";
 import { arrive, gate, log } from "./gate.js";
+import { checkPress } from "./presses.js";
 import { beforeScrollingInput } from "./scrolling.js";
 import { logSelection } from "./selection.js";
 import { nodeAt, pathOf, realmOf } from "./targets.js";
@@ -80,6 +81,7 @@ function replayEvent(kind, entry) {
   const found = nodeAt(entry.target);
   const target = found ?? document.elementFromPoint(entry.x ?? 0, entry.y ?? 0) ?? document.documentElement;
   const viewed = kind.view?.(found ? entry : { ...entry, box: undefined }, target) ?? entry;
+  if (found) checkPress(entry, found, entry, [viewed.x, viewed.y]);
   /** @type {any} */
   const event = kind.make(viewed, target, realmOf(target));
   if (!QUIET.test(entry.type)) dom.version++;

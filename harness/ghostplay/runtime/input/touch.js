@@ -3,6 +3,7 @@ import { boot } from "../core/boot.js";
 import { addHandlers, listen, override, pin, wrap } from "../core/patch.js";
 import { answerFromEntry, commonInit, ENTRY, hear, installKind, modifiersOf } from "./capture.js";
 import { receivers } from "./deliver.js";
+import { checkPress } from "./presses.js";
 import { boxOf, follows, nodeAt, pathOf, realmOf } from "./targets.js";
 
 /** @import { Entry } from "../core/boot.js" */
@@ -49,7 +50,7 @@ function touchesOf(entry) {
     const { scrollX, scrollY } = realmOf(target);
     const fields = { clientX: x, clientY: y, screenX: x, screenY: y, pageX: x + scrollX, pageY: y + scrollY };
     const touch = { identifier: id, target, ...fields, radiusX: 1, radiusY: 1, rotationAngle: 0, force: 1 };
-    return { touch, changed: !point.still, down: point.still || !/end|cancel/.test(entry.type) };
+    return { touch, recorded: point, changed: !point.still, down: point.still || !/end|cancel/.test(entry.type) };
   });
   built.set(entry, /** @type {any[]} */ (touches));
   return /** @type {any[]} */ (touches);
@@ -70,6 +71,8 @@ function replayTouch(entry) {
   const named = nodeAt(entry.target);
   const target = changed.find(({ touch }) => touch.target === named) ? named : changed[0]?.touch.target;
   if (!target) return;
+  for (const { touch, recorded } of changed)
+    if (touch.target === named) checkPress(entry, named, recorded, [touch.clientX, touch.clientY]);
   const realm = realmOf(target);
   const init = commonInit(entry, realm);
   /** @type {any} */

@@ -1,0 +1,35 @@
+// Reports each replayed press that no player could have made. The game hears it all the same.
+import { options, recording } from "../core/boot.js";
+import { carried } from "../core/carry.js";
+import { tell } from "../core/link.js";
+import { clock } from "../loop/clock.js";
+import { isDisabled, obstacleTo } from "./reach.js";
+
+/** The events of one press, in the order in which they come. A trace that was written by hand may have only some. */
+export const PRESSES = ["pointerdown", "touchstart", "mousedown", "click"];
+/** Called for each press that is reported. @type {(() => void)[]} */
+export const onBlocked = [];
+/** Which of those events began the press that is under way, and whether it has been reported. */
+const press = carried("press", { first: PRESSES.length, isBlocked: false });
+
+/**
+ * @param {import("../core/boot.js").Entry} entry @param {any} target
+ * @param {Record<string, any>} point  The entry or one of its touches, as recorded. @param {number[]} place  Where that is today.
+ */
+export function checkPress({ type, detail }, target, point, place) {
+  const step = PRESSES.indexOf(type);
+  // A click that counts no presses came from a key or a script.
+  if (step < 0 || recording || options.trusted || (type === "click" && !detail)) return;
+  const begins = step <= press.first;
+  if (begins) Object.assign(press, { first: step, isBlocked: false });
+  if (type === "click") press.first = PRESSES.length;
+  if (press.isBlocked || !(point.x || point.y)) return;
+  const isCaptured = type === "mousedown" && target.hasPointerCapture?.(1);
+  let reason = begins && !isCaptured ? obstacleTo(target, place) : undefined;
+  // A disabled control does hear pointers and touches.
+  if (!reason && (type === "mousedown" || type === "click") && isDisabled(target)) reason = "is disabled";
+  if (!reason) return;
+  press.isBlocked = true;
+  tell("blocked_presses", { frame: clock.frame + 1, target: point.target ?? "body", reason });
+  for (const listener of onBlocked) listener();
+}
