@@ -16,6 +16,7 @@ SCRIPT = """var heard = 0, shown = 0;
   onkeydown = () => { const [markup, setup] = CASES[shown++]; scrollTo(0, 0); stage.innerHTML = markup; eval(setup); };
   addEventListener("pointerdown", () => heard++, true);"""
 BUTTON, COVER = '<button id="b">Go</button>', '<div id="over" class="all"></div>'
+BAR = '<div id="over" class="all" style="top: 220px"></div><div style="height: 900px"></div>'
 COVERED = "is covered by #over"
 AT = {"target": "#b", "x": 50, "y": 40}
 DOWN, MOUSE, CLICK = {"type": "pointerdown"}, {"type": "mousedown", "detail": 1}, {"type": "click", "detail": 1}
@@ -68,6 +69,8 @@ CASES = {
     "further down a list": case(None, f'<div class="b" style="overflow: auto">{styled("top: 200px")}</div>'),
     "on a scrolled page": case(COVERED, styled("top: 900px") + COVER, setup="scrollTo(0, 900)", y=290),
     "moved": case(None, styled("left: 300px"), box=[20, 20]),
+    "moved under a bar, on a long page": case(None, styled("top: 240px") + BAR, box=[20, 20]),
+    "under a new bar": case(COVERED, styled("top: 240px") + BAR, box=[20, 240], y=260),
     "smaller": case(None, styled("width: 12px; height: 12px"), box=[20, 20]),
     "smaller and covered": case(COVERED, styled("width: 12px; height: 12px") + COVER, box=[20, 20]),
     "round": case(None, styled("border-radius: 50%"), x=21, y=21),

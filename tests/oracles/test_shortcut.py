@@ -167,3 +167,22 @@ def test_a_source_that_cannot_be_drawn_throws_in_a_skipped_frame_too(game):
     full, short = (observe(project, make_trace(12), Options(skip=skip)) for skip in ({}, {"*": [(4, 12)]}))
     assert full["chromium"].final_state == [True] * 3
     assert [run.final_state for run in short.values()] == [run.final_state for run in full.values()]
+
+
+def test_the_marker_leaves_webgl_as_the_game_set_it(game):
+    """A framebuffer of integers takes no marker, so it asks for a run in full."""
+    setup = """const gl = c.getContext("webgl2", {stencil: true}), target = gl.createFramebuffer();
+        const buffer = gl.createRenderbuffer();
+        gl.bindRenderbuffer(gl.RENDERBUFFER, buffer); gl.renderbufferStorage(gl.RENDERBUFFER, gl.R8UI, 4, 4);
+        gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+        gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, buffer);
+        gl.scissor(1, 2, 3, 4); gl.clearStencil(5); gl.stencilMask(6); gl.clearDepth(0.5); gl.depthMask(false);
+        gl.clearColor(0, 1, 0, 1); gl.colorMask(true, false, true, true); gl.enable(gl.RASTERIZER_DISCARD);
+        const names = `SCISSOR_BOX SCISSOR_TEST STENCIL_CLEAR_VALUE STENCIL_WRITEMASK DEPTH_CLEAR_VALUE DEPTH_WRITEMASK
+          COLOR_CLEAR_VALUE COLOR_WRITEMASK RASTERIZER_DISCARD FRAMEBUFFER_BINDING`.split(/\\s+/);"""
+    draw = """gl.bindFramebuffer(gl.FRAMEBUFFER, target); gl.clearBufferuiv(gl.COLOR, 0, [n, 0, 0, 0]);
+        seen = [gl.getError(), names.map((name) => String(gl.getParameter(gl[name])))];
+        gl.bindFramebuffer(gl.FRAMEBUFFER, null); gl.clear(gl.COLOR_BUFFER_BIT);"""
+    runs = observe(game(game_page(setup, draw), "seen"), make_trace(10), Options(skip={"*": [(4, 7)]}))
+    for row, run in runs.items():
+        assert (len(set(run.states)), run.final_state[0], "read-skipped-paint" in run.traits) == (1, 0, True), row

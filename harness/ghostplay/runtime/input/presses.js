@@ -25,7 +25,7 @@ export function checkPress({ type, detail }, target, point, place) {
   if (type === "click") press.first = PRESSES.length;
   if (press.isBlocked || !(point.x || point.y)) return;
   const isCaptured = type === "mousedown" && target.hasPointerCapture?.(1);
-  let reason = begins && !isCaptured ? obstacleTo(target, place) : undefined;
+  let reason = begins && !isCaptured ? obstacleTo(target, place, [point.x ?? 0, point.y ?? 0]) : undefined;
   // A disabled control does hear pointers and touches.
   if (!reason && (type === "mousedown" || type === "click") && isDisabled(target)) reason = "is disabled";
   if (!reason) return;

@@ -8,7 +8,6 @@ const SLACK = 8;
 const GRID = [0.02, 0.25, 0.5, 0.75, 0.98];
 const MOST_BOXES = 12;
 const CONTROLS = "button, a[href], label, summary, [role=button]";
-/** In another viewport a player would have pressed elsewhere, so any spot on the target will do. */
 const hasOwnViewport = String(options.viewport ?? boot.header.viewport) === String(boot.header.viewport);
 
 /** The elements that an event passes as it bubbles. @param {any} element @returns {Element[]} */
@@ -103,6 +102,15 @@ function isScrolledAway(target) {
   return false;
 }
 
+/** Whether the cover is a bar that stays put, from under which a player can scroll the target. @param {Element} cover @param {Element} target */
+function scrollsClear(cover, target) {
+  const realm = realmOf(target);
+  const staysPut = (/** @type {Element} */ node) => /fixed|sticky/.test(realm.getComputedStyle(node).position);
+  const isBar = cover.getBoundingClientRect().height < realm.innerHeight / 2 && lineage(cover).some(staysPut);
+  const isLong = target.ownerDocument.documentElement.scrollHeight > realm.innerHeight;
+  return isBar && isLong && !lineage(target).some(staysPut);
+}
+
 /** @param {any} target */
 export const isHidden = (target) => target.checkVisibility?.({ visibilityProperty: true }) === false;
 
@@ -124,15 +132,19 @@ function whyAbsent(target, point) {
   return "ownerSVGElement" in target ? undefined : "is hidden";
 }
 
-/** @param {any} target @param {number[]} point @returns {{spot?: number[], reason?: string}} */
-function reachInDocument(target, point) {
+/**
+ * In another layout a player would have pressed elsewhere, so any spot on the target will do.
+ * @param {any} target @param {number[]} point @param {boolean} isSameLayout @returns {{spot?: number[], reason?: string}}
+ */
+function reachInDocument(target, point, isSameLayout) {
   const hit = elementAt(target.ownerDocument, point);
   // The page itself hears a press on anything in it, but for an iframe.
   if (/^(body|html)$/.test(target.localName))
-    return hit?.localName === "iframe" && hasOwnViewport ? { reason: `is covered by ${pathOf(hit)}` } : { spot: point };
+    return hit?.localName === "iframe" && isSameLayout ? { reason: `is covered by ${pathOf(hit)}` } : { spot: point };
   if (servesAs(hit, target)) return { spot: point };
-  const { spot, cover } = search(target, point, !hasOwnViewport);
+  const { spot, cover } = search(target, point, !isSameLayout);
   if (spot) return { spot };
+  if (cover && !isSameLayout && scrollsClear(cover, target)) return {};
   const [effectOn, around] = [hoverEffects(), lineage(target)];
   const effects = around.map(effectOn);
   if (effects.includes("other")) return {};
@@ -144,16 +156,17 @@ function reachInDocument(target, point) {
 
 /**
  * What keeps a press from its target, as the rest of a sentence about that target.
- * @param {any} node @param {number[]} point  In the target's own window. @returns {string | undefined}
+ * @param {any} node @param {number[]} point  In the target's own window.
+ * @param {number[]} [recorded]  Where the press was before it moved with its target. @returns {string | undefined}
  */
-export function obstacleTo(node, point) {
+export function obstacleTo(node, point, recorded = point) {
   const target = node.nodeType === 1 ? node : (node.document ?? node).documentElement;
   // Pop-up lists and the areas of an image map are not laid out in the page.
   if (!target?.isConnected || target.closest("option, optgroup, area")) return undefined;
   const { pointerLockElement, fullscreenElement, documentElement } = target.ownerDocument;
   // A locked pointer has no position, and a replay does not stretch an element over the screen.
   if (pointerLockElement || (fullscreenElement && fullscreenElement !== documentElement)) return undefined;
-  const { spot, reason } = reachInDocument(target, point);
+  const { spot, reason } = reachInDocument(target, point, hasOwnViewport && distance(point, recorded) <= SLACK);
   const realm = realmOf(target);
   const frame = /** @type {HTMLElement | null} */ (realm === self ? null : realm.frameElement);
   if (!spot || !frame) return reason;
