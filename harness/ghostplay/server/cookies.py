@@ -2,22 +2,39 @@
 
 import json
 import re
+from collections.abc import Mapping
 from urllib.parse import unquote
 
 from werkzeug import Request, Response
+from werkzeug.http import parse_cookie, parse_date
 
-from ghostplay.trace.secrets import is_credential
+from ghostplay.trace.secrets import SHORTEST, is_secret_cookie
 
 # What `runtime/sources/cookies.js` sends for a request that the game made without credentials.
 _OMIT = "?"
-_DELETES = re.compile(r";\s*(max-age\s*=\s*(0|-)|expires\s*=[^;]*\b(19\d\d|70)\b)", re.IGNORECASE)
+
+
+def _spellings(value: str) -> set[str]:
+    """A server may quote or escape a cookie's value, and repeat it plain. A short one would be found by chance."""
+    return {text for text in (value, unquote(value), *parse_cookie(f"_={value}").values()) if len(text) >= SHORTEST}
+
+
+def _deletes(attributes: Mapping[str, str]) -> bool:
+    """The game's clock is not the server's, so only a date from the last century counts as past."""
+    if age := attributes.get("max-age"):
+        return age.startswith("-") or not age.strip("0")
+    expires = parse_date(attributes.get("expires"))
+    return expires is not None and expires.year < 2000
 
 
 class CookieJar:
     def __init__(self, starting: dict[str, str]) -> None:
         self.starting = starting
-        self.credentials = {value for name, value in starting.items() if is_credential(name, value)}
+        self.credentials = frozenset[str]()
         """Values that must not reach a trace, should an answer repeat them."""
+        for name, value in starting.items():
+            if is_secret_cookie(name, value):
+                self.credentials |= _spellings(value)
         self._visible = dict(starting)
         self._http_only: dict[str, str] = {}
         self._in_page = dict(starting)
@@ -30,7 +47,8 @@ class CookieJar:
         self._visible = kept | dict(pair for pair in now.items() if pair not in self._in_page.items())
         self._in_page = now
         # A script may keep any of the game's data in a cookie, so here the name alone tells.
-        self.credentials = self.credentials | {value for name, value in now.items() if is_credential(name, "")}
+        for name in filter(is_secret_cookie, now):
+            self.credentials |= _spellings(now[name])
 
     def attach(self, request: Request) -> None:
         request.environ.pop("HTTP_COOKIE", None)
@@ -46,11 +64,14 @@ class CookieJar:
     def take(self, response: Response) -> list[str]:
         """Move the response's cookies into the jar. Returns the Set-Cookie lines that scripts may now see."""
         for line in response.headers.getlist("Set-Cookie"):
-            name, _, value = (part.strip() for part in line.partition(";")[0].partition("="))
-            http_only = re.search(r";\s*httponly", line, re.IGNORECASE)
-            if http_only or is_credential(name, value):
-                self.credentials = self.credentials | {value}
-            if _DELETES.search(line):
+            pair, _, rest = line.partition(";")
+            # A browser sends a value back as it came, with the quotes and escapes that a parser would remove.
+            name, _, value = (part.strip() for part in pair.partition("="))
+            attributes = {key.strip(): text.strip() for key, text in parse_cookie(rest.lower()).items()}
+            http_only = "httponly" in attributes
+            if http_only or is_secret_cookie(name, value):
+                self.credentials |= _spellings(value)
+            if _deletes(attributes):
                 self._http_only.pop(name, None)
                 self._visible.pop(name, None)
             else:

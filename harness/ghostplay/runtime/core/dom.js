@@ -12,6 +12,8 @@ export const dom = {
   roots: [],
   /** Called for each element that enters a root, or whose source changes. @type {((element: any) => void)[]} */
   arrivals: [],
+  /** Called for each new root. @type {((root: Document | ShadowRoot) => void)[]} */
+  newRoots: [],
 };
 
 const LOADERS =
@@ -57,6 +59,7 @@ function changed(records) {
 /** @param {Document | ShadowRoot} root */
 export function watch(root) {
   dom.roots.push(root);
+  for (const heard of dom.newRoots) heard(root);
   const realm = (root.ownerDocument ?? root).defaultView ?? self;
   // A node gets its prototype from the realm that first asks for it, so the observer and its callback are the root's.
   new realm.MutationObserver(realm.Function.prototype.call.bind(changed, null)).observe(root, {

@@ -4,6 +4,7 @@ import { clock } from "../loop/clock.js";
 import { boot, recording } from "./boot.js";
 import { carried } from "./carry.js";
 import { tell, tellOnce } from "./link.js";
+import { namesInTrace } from "./masks.js";
 
 /** How often each question has been asked. @type {Record<string, number>} */
 const asked = carried("readings", {});
@@ -17,12 +18,14 @@ function keep(entry) {
   else answers.set(entry.key, [entry]);
 }
 boot.readings.filter((entry) => entry.type === "reading").forEach(keep);
+const inTrace = namesInTrace(answers.keys());
 
 /** @param {string} key */
-export const isRecorded = (key) => !recording && answers.has(key);
+export const isRecorded = (key) => !recording && answers.has(inTrace(key));
 
-/** @param {string} key @param {() => number[]} measure @returns {number[]} */
-export function reading(key, measure) {
+/** @param {string} question @param {() => number[]} measure @returns {number[]} */
+export function reading(question, measure) {
+  const key = inTrace(question);
   const nth = asked[key] ?? 0;
   asked[key] = nth + 1;
   const last = answers.get(key)?.findLast((entry) => (entry.nth ?? 0) <= nth);

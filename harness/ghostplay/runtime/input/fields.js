@@ -4,7 +4,8 @@ import { tellOnce } from "../core/link.js";
 import { fire, listen, pin } from "../core/patch.js";
 import { installKind } from "./capture.js";
 import { isNested } from "./cause.js";
-import { isSecretField, MASK, noteEdit } from "./secrets.js";
+import { installPasswords, isSecretField } from "./passwords.js";
+import { MASK, noteEdit } from "./secrets.js";
 import { noteSelection, selectionOf } from "./selection.js";
 
 /** @import { Entry } from "../core/boot.js" */
@@ -81,6 +82,7 @@ function make(entry, target, realm) {
 
 /** @param {import("../core/boot.js").Realm} realm */
 export function installFields(realm) {
+  installPasswords(realm);
   listen(realm, ["change"], (event) => {
     if (event.isTrusted && isNested() && !isTicked(event.composedPath()[0])) event.stopImmediatePropagation();
   });

@@ -1,6 +1,7 @@
 // Keys. What is typed into a password field is replaced before it leaves the page.
 import { answerFromEntry, commonInit, installKind, modifiersOf } from "./capture.js";
-import { isSecretField, MASK } from "./secrets.js";
+import { isSecretField } from "./passwords.js";
+import { MASK } from "./secrets.js";
 
 /** @import { Entry } from "../core/boot.js" */
 

@@ -1,47 +1,38 @@
-// Passwords and tokens. The page masks what is typed, and names the rest to the server, which masks it in answers.
-import { boot } from "../core/boot.js";
-import { tellOnce } from "../core/link.js";
+// Tells the server what may be a secret. `trace/secrets/` decides, and masks it wherever it stands in the trace.
+import { boot, recording } from "../core/boot.js";
+import { hooks } from "../core/hooks.js";
+import { tell, tellOnce } from "../core/link.js";
 
 export const MASK = "*";
-const SECRET_NAME = /auth|token|key|secret|passw|pwd|session|csrf|xsrf/i;
-/** A "show password" switch changes the type, not the secret. */
-const secretFields = new WeakSet();
-/** Those that have been typed in since the server was last told. @type {Set<HTMLInputElement>} */
-const edited = new Set();
-/** @type {WeakMap<object, string>} */
-const lastValues = new WeakMap();
+/** Password fields that have changed since the server was last told, and their values. @type {Map<Element, string>} */
+const edited = new Map();
 
-/** @param {any} target */
-export function isSecretField(target) {
-  if (boot.keep_secrets) return false;
-  const autocomplete = target.getAttribute?.("autocomplete") ?? "";
-  if (target.type === "password" || /password|one-time-code|cc-/.test(autocomplete)) secretFields.add(target);
-  return secretFields.has(target);
-}
-
-/** @param {string} secret @returns {string} What the trace holds in its place. */
-export function masked(secret) {
-  if (boot.keep_secrets) return secret;
-  tellOnce("secrets", secret.toWellFormed());
-  return MASK.repeat(secret.length);
+/** @param {string} name @param {string} value */
+export function noteNamed(name, value) {
+  if (recording && !boot.keep_secrets) tell("named_values", [name.toWellFormed(), value.toWellFormed()]);
 }
 
 /** A game may empty the field before its server answers, so the value is kept here. @param {HTMLInputElement} field */
 export function noteEdit(field) {
-  edited.add(field);
-  lastValues.set(field, field.value);
+  if (!field.value) return;
+  edited.set(field, field.value);
+  noteNamed(":unfinished", field.value);
 }
 
 /** Call before logging what may repeat a password. Telling each keystroke would make secrets of its first letters. */
 export function confide() {
-  for (const field of edited) masked(lastValues.get(field) ?? "");
+  for (const value of edited.values()) tellOnce("secrets", value.toWellFormed());
   edited.clear();
 }
 
+// A password is also whole once its field has been left or emptied.
+hooks.poll.push(() => {
+  /** @param {any} field */
+  const isLeft = (field) => !field.value || field.getRootNode().activeElement !== field;
+  if (edited.size && [...edited.keys()].every(isLeft)) confide();
+});
+
 /** @param {Request} request */
 export function noteCredentials(request) {
-  for (const [name, value] of request.headers) if (SECRET_NAME.test(name)) masked(value.replace(/^\w+ /, ""));
-  // Games also ask for `?key=forest`.
-  for (const [name, value] of new URL(request.url).searchParams)
-    if (SECRET_NAME.test(name) && (name !== "key" || value.length >= 16)) masked(value);
+  for (const [name, value] of [...request.headers, ...new URL(request.url).searchParams]) noteNamed(name, value);
 }

@@ -3,6 +3,7 @@
 import { boot, recording } from "../core/boot.js";
 import { carried } from "../core/carry.js";
 import { tellOnce } from "../core/link.js";
+import { namesInTrace } from "../core/masks.js";
 import { real } from "../core/real.js";
 import { receivers } from "../input/deliver.js";
 import { arrive, log } from "../input/gate.js";
@@ -39,6 +40,7 @@ const requested = new Set(linesOf("request").map(keyOf));
 /** @param {string} key */
 const isLate = (key) => (responses.has(key) ? responses.get(key)?.late : requested.has(key));
 const answered = new Set(linesOf("response").flatMap(({ url, status }) => (status === undefined ? [] : url)));
+const inTrace = namesInTrace([...linesOf("request"), ...linesOf("response")].map(({ url }) => url));
 
 /** How many calls each method and address has had. @type {Record<string, number>} */
 const counts = carried("requests", {});
@@ -59,9 +61,10 @@ receivers.set("response", (entry) => {
 const arrival = (call) =>
   new real.Promise((resolve) => (early.delete(keyOf(call)) ? resolve() : waiting.set(keyOf(call), resolve)));
 
-/** Nothing for a request that is never recorded. @param {string} method @param {string} url @returns {Call | undefined} */
-export function callOf(method, url) {
-  if (boot.worker || !mayBeApi(method, url)) return undefined;
+/** Nothing for a request that is never recorded. @param {string} method @param {string} address @returns {Call | undefined} */
+export function callOf(method, address) {
+  if (boot.worker || !mayBeApi(method, address)) return undefined;
+  const url = inTrace(address);
   const nth = counts[`${method} ${url}`] ?? 0;
   counts[`${method} ${url}`] = nth + 1;
   return { method, url, nth };

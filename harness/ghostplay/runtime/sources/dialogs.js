@@ -3,7 +3,7 @@ import { boot, recording } from "../core/boot.js";
 import { carried } from "../core/carry.js";
 import { tell } from "../core/link.js";
 import { wrap } from "../core/patch.js";
-import { masked } from "../input/secrets.js";
+import { confide, noteNamed } from "../input/secrets.js";
 import { clock } from "../loop/clock.js";
 import { blocking } from "../loop/pump.js";
 
@@ -20,8 +20,9 @@ export function installDialogs(realm) {
       if (recording) {
         const answer = blocking(() => native.apply(realm, args));
         value = answer === true ? "" : typeof answer === "string" ? answer : undefined;
-        const kept = value && /password|passphrase|\bpin\b/i.test(String(args[0])) ? masked(value) : value;
-        tell("events", { frame: clock.frame + 1, type: "dialog", key, nth, value: kept?.toWellFormed() });
+        confide();
+        if (value) noteNamed(String(args[0]), value);
+        tell("events", { frame: clock.frame + 1, type: "dialog", key, nth, value: value?.toWellFormed() });
       }
       if (key !== "alert") return key === "confirm" ? value !== undefined : (value ?? null);
     });
