@@ -4,7 +4,9 @@ import base64
 import json
 
 import pytest
+from werkzeug import Request, Response
 
+from ghostplay.server.cookies import CookieJar
 from ghostplay.trace.schema import Event
 from ghostplay.trace.secrets import Scrubber
 from kit import assert_matched, page, write_files
@@ -67,6 +69,25 @@ def test_a_typed_number_is_masked_only_where_it_is_whole_and_json_stays_valid():
 def test_bytes_keep_their_count():
     event = scrubbed(["lé mot!"], base64=base64.b64encode("\x08lé mot!\x0fada@example.org".encode() + b"\xff").decode())
     assert base64.b64decode(event.base64) == b"\x08********\x0fxxx@xxxxxxx.xxx\xff"
+
+
+@pytest.mark.parametrize(
+    ("attributes", "is_kept"),
+    [
+        ("; Path=/; HttpOnly", True),
+        ("; Max-Age=060; Expires=Thu, 01 Jan 1970 00:00:00 GMT", True),
+        ("; expires=Fri, 01 Jan 2100 00:00:00 GMT", True),
+        ("; Expires=Thu, 01-Jan-70 00:00:01 GMT", False),
+        (";max-age = 0", False),
+        ("; Secure; Max-Age=-1", False),
+    ],
+)
+def test_a_cookie_goes_back_as_it_came_and_is_a_secret_in_its_plain_form_too(attributes, is_kept):
+    jar, request = CookieJar({"sid": "old"}), Request.from_values()
+    jar.take(Response(headers={"Set-Cookie": f'sid="ab\\054cdef"{attributes}'}))
+    jar.attach(request)
+    assert request.environ.get("HTTP_COOKIE") == ('sid="ab\\054cdef"' if is_kept else None)
+    assert "ab,cdef" in jar.credentials
 
 
 def typing(*values):
@@ -186,7 +207,8 @@ const post = async (url, headers) => (await fetch(url, { method: "POST", headers
 form.onsubmit = async (event) => {
   event.preventDefault();
   const { session_id, players } = await post(`/api/${KEY}/login`, { "X-Api-Key": KEY });
-  seen.widths = [KEY, mail.value, ...players.map(({ email }) => email)].map((text) => context.measureText(text).width);
+  const texts = [KEY, "help@one.test", mail.value, ...players.map(({ email }) => email)];
+  seen.widths = texts.map((text) => context.measureText(text).width);
   seen.scores = [];
   for (const { email } of players) seen.scores.push(await post(`/api/${session_id + 0}/${encodeURIComponent(email)}`));
   seen.done = typeof session_id;
@@ -196,7 +218,8 @@ SERVER = """
 import random, flask
 app = flask.Flask(__name__)
 app.get("/index.html", endpoint="page")(lambda: PAGE)
-answer = {"session_id": 736251409988, "players": [{"email": "ili@one.test"}, {"email": "wow@two.test"}]}
+answer = {"session_id": 736251409988, "help": "help@one.test"}
+answer |= {"players": [{"email": "ili@one.test"}, {"email": "wow@two.test"}]}
 app.post("/api/<key>/<who>")(lambda key, who: answer if who == "login" else [random.random()])
 """
 
@@ -212,7 +235,7 @@ def test_a_masked_login_replays_as_it_was_played(tmp_path, open_project):
     played = record(open_project(tmp_path), play)
     assert_matched(played.results)
     assert played.saw("done") == "number"
-    assert len(set(played.saw("widths"))) == 3
+    assert len(set(played.saw("widths"))) == 4
     assert [
         part for part in ("7f3a9c1e", "736251409988", "wow", "ili@", "ili%", "KeyW") if part in played.trace_text
     ] == []

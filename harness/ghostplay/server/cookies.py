@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from werkzeug import Request, Response
 from werkzeug.http import parse_cookie, parse_date
@@ -67,7 +67,9 @@ class CookieJar:
             pair, _, rest = line.partition(";")
             # A browser sends a value back as it came, with the quotes and escapes that a parser would remove.
             name, _, value = (part.strip() for part in pair.partition("="))
-            attributes = {key.strip(): text.strip() for key, text in parse_cookie(rest.lower()).items()}
+            # A cookie parser would drop a date, for its spaces.
+            parts = parse_qsl(rest.lower(), keep_blank_values=True, separator=";")
+            attributes = {key.strip(): text.strip() for key, text in parts}
             http_only = "httponly" in attributes
             if http_only or is_secret_cookie(name, value):
                 self.credentials |= _spellings(value)

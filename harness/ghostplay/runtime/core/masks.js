@@ -1,8 +1,8 @@
 // A secret is masked in the addresses and measured texts of a trace. The game mostly got it from the trace, and asks
 // with the mask. If it has the secret in its own code, or makes it up, it asks with the real one.
 
-/** As `trace/secrets/known.py` writes them. */
-const MASKS = /\*\d*\*{2,}/g;
+/** Those of a text, an e-mail address and a number, as `trace/secrets/known.py` writes them. */
+const MASKS = /\*\d*\*{2,}|[\dx.+-]{1,64}(@|%40)x[x.-]+|\b10{5,}\d\d\b/g;
 
 /** @param {string} name @param {string} stencil  Has a `*` wherever any character will do. */
 const fits = (name, stencil) =>

@@ -37,7 +37,7 @@ function keepSecret(field) {
 
 /** @param {any} target */
 export function isSecretField(target) {
-  if (!isWatching || !/^(input|textarea)$/.test(target.localName)) return false;
+  if (!isWatching || !/^(input|textarea|select)$/.test(target.localName)) return false;
   if (
     secretFields.has(target) ||
     SECRET_KIND.test(`${target.type} ${target.getAttribute("autocomplete")}`) ||
