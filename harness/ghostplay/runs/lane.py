@@ -3,8 +3,9 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import quote, urljoin, urlsplit
+from wsgiref.types import WSGIApplication
 
 from msgspec.structs import replace
 
@@ -72,26 +73,28 @@ class Lane:
             self._origin, self._refusal = "", error
 
     def _listen(self) -> str:
+        self._listener, self._admission = self._listener_for(self.app)
+        return self._listener.origin
+
+    def _listener_for(self, app: WSGIApplication) -> tuple[Listener, Admission | None]:
         """Serve the game where the browser can reach it. A Playwright server does so through its own connection."""
         remote = urlsplit(self.row.remote or "")
         if remote.scheme in ("http", "https"):
-            self._admission = Admission(self.app)
-            self._listener = Listener(self._admission, self.row.serve_on or address_towards(remote.hostname or ""))
-        else:
-            self._listener = Listener(self.app)
-        return self._listener.origin
+            admission = Admission(app)
+            return Listener(admission, self.row.serve_on or address_towards(remote.hostname or "")), admission
+        return Listener(app), None
 
     def _start_browser(self) -> Driver:
         # Python has nothing else to do while a browser starts.
         threading.Thread(target=bundle, name="ghostplay-bundle").start()
         return self._shelf.take(self.launch) if self._shelf else launch(self.launch)
 
-    def _admit(self, driver: Driver, admission: Admission) -> None:
+    def _admit(self, driver: Driver, admission: Admission, origin: str) -> None:
         admission.entered.clear()
-        driver.open(self._origin + admission.entrance, Screen(800, 600))
+        driver.open(origin + admission.entrance, Screen(800, 600))
         if not admission.entered.wait(self.config.replay.timeout):
             raise CouldNotRun(
-                f"{driver.build} did not reach the game at {self._origin} within {self.config.replay.timeout:g} s. "
+                f"{driver.build} did not reach the game at {origin} within {self.config.replay.timeout:g} s. "
                 "Set the row's `serve_on` to the address or name by which that browser reaches this machine."
             )
 
@@ -101,7 +104,7 @@ class Lane:
             try:
                 self._driver = driver = self._start_browser()
                 if self._admission:
-                    self._admit(driver, self._admission)
+                    self._admit(driver, self._admission, self._origin)
             except CouldNotRun as error:
                 self._refusal = error
         if self._refusal:
@@ -109,6 +112,14 @@ class Lane:
             raise self._refusal
         assert self._driver
         return self._driver
+
+    def make_game(self) -> WSGIApplication:
+        """The game's server, with no memory of other runs."""
+        try:
+            with PARSING:
+                return self._make_game()
+        except Exception as error:
+            raise CouldNotRun(f"The game's app could not be made: {error!r}") from error
 
     def serve(self, trace: Trace, options: Options, on_batch: Callable[[Batch], None] | None = None) -> Session:
         """Make the server ready for a new run, which begins when a browser opens `url`."""
@@ -126,23 +137,25 @@ class Lane:
             display_rate=options.display_rate or row.display_rate,
             user_agent=row.user_agent,
         )
-        try:
-            with PARSING:
-                game = checking_hashes(self._make_game())
-        except Exception as error:
-            raise CouldNotRun(f"The game's app could not be made: {error!r}") from error
+        game = checking_hashes(self.make_game())
         self.session = Session(self.config, game, replace(trace, header=header), options, self._files, on_batch)
         return self.session
 
     @contextmanager
-    def serving(self, config: Config) -> Iterator[None]:
-        """For a while, serve another config's game to the same browser. No file of one may be cached for the other."""
-        usual = self.config, self._make_game
-        self.config, self._make_game, self._files = config, game_factory(config), {}
+    def serving(
+        self, config: Config, row: Row | None = None, wrap: Callable[[WSGIApplication], WSGIApplication] | None = None
+    ) -> Iterator[None]:
+        """For a while, serve another config's game to the same browser. No file of one may be cached for the other.
+
+        `row` gives the page other surroundings, and `wrap` puts something in front of the game's server.
+        """
+        usual, make_game = (self.config, self.row, self._make_game), game_factory(config)
+        self.config, self.row, self._files = config, row or self.row, {}
+        self._make_game = (lambda: wrap(make_game())) if wrap else make_game
         try:
             yield
         finally:
-            (self.config, self._make_game), self._files = usual, {}
+            (self.config, self.row, self._make_game), self._files = usual, {}
 
     def url(self, header: Header) -> str:
         return self._origin + urljoin(base_path(self.config), quote(header.entry, safe="/?#&=%+,;:@"))
@@ -164,6 +177,26 @@ class Lane:
             self._is_playing = False
             session.stop()
             session.observation.seconds = time.perf_counter() - began
+
+    @contextmanager
+    def visit(self, app: WSGIApplication, header: Header) -> Iterator[None]:
+        """Show the game's page as `app` serves it. Its origin is new, so it shares no cache or storage with a run."""
+        driver, screen = self.driver(), screen_of(self.row, header)
+        listener, admission = self._listener_for(app)
+        self._is_playing = True
+        try:
+            with closing(listener):
+                if admission:
+                    self._admit(driver, admission, listener.origin)
+                driver.open(listener.origin + self.url(header).removeprefix(self._origin), screen)
+                yield
+                # Nothing else would stop the game.
+                driver.open(f"{self._origin}/__ghostplay/nothing", screen)
+        except CouldNotRun:
+            self._end_browser()
+            raise
+        finally:
+            self._is_playing = False
 
     def observe(self, trace: Trace, options: Options | None = None, screenshots: Iterable[int] = ()) -> Observation:
         """Replay the whole trace, with a screenshot after each of the given frames."""
