@@ -18,7 +18,7 @@ from ghostplay.compare.result import Result
 from ghostplay.config.file import load_config
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
-from ghostplay.goldens.store import read_goldens
+from ghostplay.goldens.store import has_goldens, read_goldens
 from ghostplay.hunt.api import Hunting
 from ghostplay.hunt.verdict import judge_for
 from ghostplay.messages.options import Options
@@ -169,10 +169,10 @@ class Project(Hunting):
         on_result: OnResult | None,
         force: bool = False,
     ) -> list[Result]:
-        pending = {
-            recording: {row: self.pool.submit(row, partial(prove, recording=recording), len(rows)) for row in rows}
-            for recording in recordings
-        }
+        pending = {}
+        for recording in recordings:
+            work = partial(prove, recording=recording, is_first=not force and not has_goldens(recording.folder))
+            pending[recording] = {row: self.pool.submit(row, work, len(rows)) for row in rows}
         results = []
         for recording in recordings:
             proofs = {row: future.result() for row, future in pending.pop(recording).items()}

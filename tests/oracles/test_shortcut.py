@@ -142,3 +142,47 @@ def test_pixels_do_not_depend_on_earlier_painting_or_real_frames(game, draw):
     short = observe(project, trace, Options(skip={"*": [(1, FRAMES - 2)]}), [FRAMES])
     full = observe(project, trace, None, [20, FRAMES - 1, FRAMES])
     assert [row for row in full if full[row].screenshots[FRAMES] != short[row].screenshots[FRAMES]] == []
+
+
+def test_a_canvas_that_is_no_longer_reset_is_caught(game, monkeypatch):
+    """No digest sees a canvas being given its size, and the streak is painted only in frames that are left out."""
+    draw = "x.fillRect(0, 0, 9, 9); if (n > 6 && n < 14) x.fillRect(n * 9, 40, 9, 9);"
+    project = open_recorded(game, game_page(FLAT, f"c.height = 100; {draw}"))
+    assert_matched(project.update())
+    counts = skipped_frames(monkeypatch)
+    assert_matched(project.replay())
+    assert [count > FRAMES / 2 for count in counts] == [True] * 3
+    write_files(project.config.game.dir, {"index.html": game_page(FLAT, draw)})
+    assert [(r.outcome, r.oracle) for r in project.replay()] == [("diverged", "pixels")] * 3
+
+
+def test_a_source_that_cannot_be_drawn_throws_in_a_skipped_frame_too(game):
+    setup = f"""{FLAT} const image = new Image(), shrunk = document.createElement("canvas"), thrown = [];
+        const bitmap = spare.transferToImageBitmap(); image.src = "broken.png";"""
+    draw = """if (n === 9) { x.drawImage(bitmap, 0, 0); x.drawImage(shrunk, 0, 0); }
+        if (n === 10) { bitmap.close(); shrunk.setAttribute("width", 0); }
+        if (n === 10) for (const source of [image, bitmap, shrunk])
+          try { x.drawImage(source, 0, 0); thrown.push(false); } catch { thrown.push(true); }"""
+    project = game({"index.html": game_page(setup, draw), "broken.png": "no image"}, "thrown")
+    full, short = (observe(project, make_trace(12), Options(skip=skip)) for skip in ({}, {"*": [(4, 12)]}))
+    assert full["chromium"].final_state == [True] * 3
+    assert [run.final_state for run in short.values()] == [run.final_state for run in full.values()]
+
+
+def test_the_marker_leaves_webgl_as_the_game_set_it(game):
+    """A framebuffer of integers takes no marker, so it asks for a run in full."""
+    setup = """const gl = c.getContext("webgl2", {stencil: true}), target = gl.createFramebuffer();
+        const buffer = gl.createRenderbuffer();
+        gl.bindRenderbuffer(gl.RENDERBUFFER, buffer); gl.renderbufferStorage(gl.RENDERBUFFER, gl.R8UI, 4, 4);
+        gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+        gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, buffer);
+        gl.scissor(1, 2, 3, 4); gl.clearStencil(5); gl.stencilMask(6); gl.clearDepth(0.5); gl.depthMask(false);
+        gl.clearColor(0, 1, 0, 1); gl.colorMask(true, false, true, true); gl.enable(gl.RASTERIZER_DISCARD);
+        const names = `SCISSOR_BOX SCISSOR_TEST STENCIL_CLEAR_VALUE STENCIL_WRITEMASK DEPTH_CLEAR_VALUE DEPTH_WRITEMASK
+          COLOR_CLEAR_VALUE COLOR_WRITEMASK RASTERIZER_DISCARD FRAMEBUFFER_BINDING`.split(/\\s+/);"""
+    draw = """gl.bindFramebuffer(gl.FRAMEBUFFER, target); gl.clearBufferuiv(gl.COLOR, 0, [n, 0, 0, 0]);
+        seen = [gl.getError(), names.map((name) => String(gl.getParameter(gl[name])))];
+        gl.bindFramebuffer(gl.FRAMEBUFFER, null); gl.clear(gl.COLOR_BUFFER_BIT);"""
+    runs = observe(game(game_page(setup, draw), "seen"), make_trace(10), Options(skip={"*": [(4, 7)]}))
+    for row, run in runs.items():
+        assert (len(set(run.states)), run.final_state[0], "read-skipped-paint" in run.traits) == (1, 0, True), row

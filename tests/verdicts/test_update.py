@@ -10,7 +10,8 @@ from ghostplay.goldens.store import read_goldens
 from ghostplay.messages.observation import BlockedPress, PageError
 from ghostplay.reports.words import explain
 from ghostplay.verdicts.update import Live
-from kit import ENGINES, assert_matched, write_files
+from kit import ENGINES, assert_matched, page, write_files
+from played import frames
 from verdicts.made_up import Bench, run_of, scene
 from verdicts.planting import planted
 
@@ -229,3 +230,12 @@ def test_an_error_on_every_row_is_not_blamed_on_one_rows_locale(tmp_path):
     results = weigh_rows([bench.replay("chromium", run_of(errors=THROWN)), german])
     assert [result.diagnosis.cause for result in weigh_rows(results)] == ["regression"] * 2
     assert "locale" not in explain(results[1])
+
+
+def test_a_game_that_dies_only_under_the_runtime_gets_no_goldens(game):
+    source = 'if (!/native code/.test(Math.random)) throw Error("tampered"); document.body.append("started")'
+    project = game(page(source, "<p>loading"), config="[rows.chromium]")
+    (result,) = project.record("dead", frames)
+    assert (result.outcome, result.wrote_goldens) == ("error", False)
+    assert "(tampered) in frame 1, and without it the page does not" in result.message
+    assert [result.outcome for result in project.update()] == ["error"]

@@ -53,12 +53,8 @@ def merge_goldens(old: Goldens | None, proofs: Mapping[str, Proven], update: Upd
     others = [own for own in old.golden.rows if own.key not in keys] if old else []
     earlier = {own.row: own for own in old.golden.rows if own.key in keys} if old else {}
     assets = set().union(*(proof.run.assets for proof in proofs.values()))
-    if old and others and assets <= set(old.golden.assets) and lead.run.state_digest == old.golden.state_digest:
+    if old and others and assets <= set(old.golden.assets):
         assets = set(old.golden.assets)
-    else:
-        # The other rows proved their shortcuts on another build.
-        for own in others:
-            own.shortcut = None
     golden = Golden(
         frames=lead.run.frames,
         trace=update.trace,

@@ -115,6 +115,7 @@ class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
     """The screen of the rows that share."""
     screenshot_frames: list[Frame]
     assets: list[str] = []
+    """Digests of the images and fonts that were served. They only explain failures."""
     shared: Look = field(default_factory=Look)
     rows: list[Own] = []
     states: bytes

@@ -56,6 +56,10 @@ class NewerGolden(BadInput):
     """Unlike a damaged golden, this is not for `--update` to replace."""
 
 
+def has_goldens(folder: Path) -> bool:
+    return (folder / FILE_NAME).exists()
+
+
 def read_goldens(folder: Path) -> Goldens | None:
     try:
         return _read(folder)

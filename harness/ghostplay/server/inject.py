@@ -6,20 +6,24 @@ import io
 import json
 import re
 import zlib
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 import msgspec
 import urllib3
 from werkzeug import Request, Response
 
 from ghostplay.server import bundle, network
+from ghostplay.server.arrivals import PART_BYTES, Load
+from ghostplay.server.edits import edited
 from ghostplay.server.isolation import EMBEDDER_POLICY, reopened_stage
-from ghostplay.server.rewrite import rewrite_page
-from ghostplay.server.scripts import rewrite_script
+from ghostplay.server.positions import script_shifts, shifts_of
+from ghostplay.server.rewrite import ascii_compatible, declared_charset, page_edits
+from ghostplay.server.scripts import rewrite_script, script_edits
 from ghostplay.server.session import Session
 
 RUNTIME_PATH = bundle.RUNTIME_PATH
 _WORKER = re.compile(r"[?&]__ghostplay=(classic|module)$")
+_COOKIE_ROOM = 2048
 # Headers that would keep the game out of the stage's frame, outlive the run, or demand the hashes of rewritten scripts.
 _DROPPED = (
     "X-Frame-Options",
@@ -43,10 +47,11 @@ def answer(request: Request, session: Session) -> Response:
     request.environ.pop("HTTP_IF_MODIFIED_SINCE", None)
     request.environ["HTTP_ACCEPT_ENCODING"] = "identity"
     session.cookies.attach(request)
+    load = session.arrivals.begin(request)
     if is_page and session.held_page:
         response, session.held_page = session.held_page, None
     else:
-        response = _ask_game(request, session)
+        response = _ask_game(request, session, load)
     if is_page and (detour := reopened_stage(request, response)):
         session.held_page = response
         return detour
@@ -64,26 +69,57 @@ def answer(request: Request, session: Session) -> Response:
         session.opened(request.path, response)
         session.has_embedder_policy |= EMBEDDER_POLICY in response.headers
     if is_page and kind == "text/html" and not 300 <= response.status_code < 400:
-        policies = response.headers.getlist("Content-Security-Policy")
-        boot = html.escape(msgspec.json.encode(session.boot(cookies)).decode())
-        tag = f'<script src="{RUNTIME_PATH}" data-boot="{boot}"></script>'
-        response.set_data(rewrite_page(response.get_data(), tag, policies, request.host))
-        response.headers["Content-Security-Policy"] = network.policy(session.config.network, request.host)
+        _add_runtime(request, response, session, cookies)
     elif response.status_code == 200:
         if kind.endswith("script"):
-            response.set_data(rewrite_script(response.get_data()))
+            _rewrite_script(request, response, session)
         is_image = kind.startswith(("image/", "font/")) or kind == "application/octet-stream"
         known = hashlib.sha1(response.get_data()).hexdigest()[:12] if is_image else ""
         session.files[request.full_path] = known
+    elif response.location:
+        session.positions.redirected(
+            _target(request), urljoin(request.url, response.location).removeprefix(request.host_url[:-1])
+        )
     if known:
         session.observation.assets.add(known)
+    # On a slow network it is the browser that takes its time.
+    if response.is_sequence and (response.content_length or 0) > PART_BYTES:
+        load.watch(response)
     return response
 
 
-def _ask_game(request: Request, session: Session) -> Response:
+def _target(request: Request) -> str:
+    return str(request.environ["RAW_URI"])
+
+
+def _add_runtime(request: Request, response: Response, session: Session, cookies: list[str]) -> None:
+    boot, news = (html.escape(msgspec.json.encode(value).decode()) for value in (session.boot(cookies), cookies))
+    # A stack does not say which load of a URL it is from, so the tag is as long in each, whatever cookies came.
+    padding = " " * (-len(news) % _COOKIE_ROOM)
+    tag = f'<script src="{RUNTIME_PATH}" data-boot="{boot}"{padding}></script>'
+    page = ascii_compatible(response.get_data())
+    edits = page_edits(page, tag, response.headers.getlist("Content-Security-Policy"), request.host)
+    charset = response.mimetype_params.get("charset") or declared_charset(page)
+    session.positions.charsets[request.host_url[:-1] + _target(request)] = charset
+    session.positions.served(_target(request), shifts_of(page, edits, charset))
+    response.set_data(edited(page, edits))
+    response.headers["Content-Security-Policy"] = network.policy(session.config.network, request.host)
+
+
+def _rewrite_script(request: Request, response: Response, session: Session) -> None:
+    source, charset = response.get_data(), response.mimetype_params.get("charset")
+    # A classic script that names no encoding is read in its page's.
+    if not charset and request.headers.get("Sec-Fetch-Mode") == "no-cors":
+        charset = session.positions.charsets.get(request.referrer or "")
+    session.positions.served(_target(request), script_shifts(source, script_edits(source), charset))
+    response.set_data(rewrite_script(source))
+
+
+def _ask_game(request: Request, session: Session, load: Load) -> Response:
     """Its answer, with any compression undone."""
     try:
         response = Response.from_app(session.game, request.environ)
+        load.follow(response)
         # All but a stream is read here, so that an app that raises on the way is told of.
         if response.content_length is not None or response.status_code == 304:
             response.make_sequence()
@@ -112,6 +148,6 @@ def _worker_script(request: Request, target: str, kind: str, session: Session) -
     if session.has_embedder_policy:
         own = Request(request.environ | {"RAW_URI": target, "QUERY_STRING": target.partition("?")[2]})
         session.cookies.attach(own)
-        with _ask_game(own, session) as script:
+        with _ask_game(own, session, session.arrivals.begin(own)) as script:
             headers |= {name: value for name, value in script.headers if name.title() == EMBEDDER_POLICY}
     return Response(source, headers=headers, mimetype="text/javascript")

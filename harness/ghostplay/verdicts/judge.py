@@ -68,12 +68,12 @@ class _Replays:
         self.notes: list[str] = []
 
     def gather(self) -> Evidence:
-        # Only the drawing digests vouch for painting that is left out.
+        # In frames whose painting is left out, only the drawing digests can see a change.
         can_skip = self._cell.rules.config.drawing != "off" and self._look.drawing and not self._options.trusted
         skip = (can_skip and self._look.shortcut) or {}
         quick = self._replay(replace(self._options, skip=skip), self._screenshots)
         misled = "read-skipped-paint" in quick.run.traits
-        if not quick.differences and not (skip and (misled or not quick.run.assets <= set(self._golden.assets))):
+        if not quick.differences and not (skip and misled):
             return self._agreeing(quick)
         return self._look_closer(quick, bool(skip), misled)
 

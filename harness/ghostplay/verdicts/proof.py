@@ -22,10 +22,12 @@ from ghostplay.messages.options import Options, Plan
 from ghostplay.recordings import Recording
 from ghostplay.runs.lane import Lane
 from ghostplay.trace.schema import Trace
+from ghostplay.verdicts.bare_load import runtime_faults
 from ghostplay.verdicts.cell import Cell
 from ghostplay.verdicts.machine import examine_machine
 
 _CHECKPOINTS = 32
+_TOLD = 3
 
 
 @dataclass
@@ -80,7 +82,8 @@ def screenshot_frames(trace: Trace) -> list[int]:
     return sorted(marked | {(trace.frames + 1) // 2, trace.frames})
 
 
-def prove(lane: Lane, recording: Recording) -> Proof:
+def prove(lane: Lane, recording: Recording, is_first: bool = False) -> Proof:
+    """First goldens would keep any fault, so for them the game is also loaded without the runtime."""
     cell = Cell(lane.config, recording, lane.name, lane.row, ["--update"])
     try:
         cell.check_size()
@@ -93,6 +96,8 @@ def prove(lane: Lane, recording: Recording) -> Proof:
     except CouldNotRun as error:
         run = lane.session.observation if lane.session and lane.session is not earlier_session else Observation()
         proof = Proof(cell, Evidence(run=run, problem=str(error)), machine)
+    if is_first and (faults := runtime_faults(lane, cell.trace, proof.run)):
+        proof.evidence = Evidence(run=proof.run, problem=" ".join([*faults[:_TOLD], proof.evidence.problem]).strip())
     return changed(proof, seconds=time.perf_counter() - began)
 
 

@@ -41,7 +41,7 @@ def update(
     _hold_to_each_other(voting, binds)
     with store.lock(recording.folder):
         goldens = _read_old(recording, proofs)
-        if not force and (recording.folder / store.FILE_NAME).exists():
+        if not force and store.has_goldens(recording.folder):
             refuse_new_faults({row: proof for row, proof in voting.items() if proof.run.frames}, goldens)
         question_blanks(_holding(voting), goldens)
         if len(_holding(voting)) < len(voting):
