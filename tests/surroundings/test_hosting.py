@@ -59,7 +59,8 @@ def test_an_isolated_page_starts_its_workers_and_iframes(tmp_path, open_project,
     monkeypatch.setattr(sys, "path", [*sys.path])
     script = """var seen = {page: crossOriginIsolated};
       const start = (name, url, type) => Object.assign(new Worker(url, {type}), {
-        onmessage: ({data}) => { seen[name] = data }, onerror: () => { seen[name] = "refused" } });
+        onmessage: ({data}) => { seen[name] = data }, onerror: (event) => {
+          event.preventDefault(); seen[name] = "refused" } });
       start("classic", "worker.js"); start("module", "worker.js", "module"); start("bare", "bare.js");
       start("blob", URL.createObjectURL(new Blob(["postMessage(crossOriginIsolated)"])))"""
     files = {

@@ -40,8 +40,8 @@ def cause_of(comparison: Comparison, now: Circumstances) -> tuple[Cause, list[st
     if golden.state != now.state and found[0].oracle == "state":
         made_with = f"`state` as {golden.state}" if golden.state else "no `state`"
         return "config", [f"The goldens were made with {made_with}."]
-    if golden.version == 1 and "state-to-json" in run.traits and found[0].oracle == "state":
-        return "format", ["An object in `state` is now read through its `toJSON`, which these goldens left out."]
+    if golden.version == 1 and "newer-state-form" in run.traits and found[0].oracle == "state":
+        return "format", ["`state` holds an object with a `toJSON`, a request or a socket, which is now read anew."]
     if now.mode:
         return now.mode, []
     # A row that has agreed with the golden before cannot blame its setup.

@@ -17,7 +17,7 @@ _CAUSES: dict[Cause, str] = {
     "itself": "The game differs from itself: the same input on the same row gave two results.",
     "trace": "The trace has changed since the goldens were made. If that is meant, update them.",
     "config": "The config's `state` has changed since the goldens were made. If that is meant, update them.",
-    "format": "These goldens come from an earlier release, which saw less of the state. "
+    "format": "These goldens come from an earlier release, which read the state differently. "
     "Make them anew with `ghostplay replay --update`, on a build that you trust.",
     "machine": "Only the look differs, on a machine or row that did not make the goldens. "
     "If the pictures are right, `--update` here adds them and keeps the others.",

@@ -8,8 +8,8 @@ const MAX_VALUES = 1_000_000;
 
 export class TooLarge extends Error {}
 
-/** What the walks so far have met. */
-export const walked = { toJson: false };
+/** Whether any walk has met a value that goldens of format 1 hold in another form. */
+export const walked = { isNewerForm: false };
 
 // Each kind starts from a seed of its own. Near seeds would make a small integer collide with another kind.
 const [INTEGER, DOUBLE, STRING, BOOLEAN, LIST, MEMBER, KEY, OBJECT, NULL] = Array.from({ length: 9 }, (_, kind) =>
@@ -80,7 +80,7 @@ function walkKeys(object) {
 /** An object's own `toJSON` knows what it keeps in private fields, which no walk can see. @param {any} object */
 function walkFields(object) {
   if (typeof object.toJSON !== "function") return walkKeys(object);
-  walked.toJson = true;
+  walked.isNewerForm = true;
   const json = object.toJSON("");
   // As in JSON, what `toJSON` gives is not asked again.
   const isPlain = typeof json?.toJSON === "function" && objectPrototype.toString.call(json) === "[object Object]";
@@ -100,6 +100,7 @@ function walkObject(value) {
   if (tag === "DataView") return walkList(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
   if (ArrayBuffer.isView(value)) return walkList(/** @type {any} */ (value));
   if (tag === "Window" || tag.endsWith("Element") || tag.endsWith("Document")) return tagged("$host", tag);
+  if (/^(XMLHttpRequest|WebSocket|EventSource)$/.test(tag)) walked.isNewerForm = true;
   if (tag.startsWith("DOM") && value.toJSON) return walkKeys(value.toJSON());
   return walkFields(value);
 }

@@ -52,7 +52,7 @@ export function stateDigest() {
     seen.changed = true;
     tellOnce("traits", "state-changed");
   }
-  if (walked.toJson) tellOnce("traits", "state-to-json");
+  if (walked.isNewerForm) tellOnce("traits", "newer-state-form");
   return digest;
 }
 
