@@ -79,7 +79,7 @@ def test_a_killed_browser_loses_less_than_a_second(game):
         kill_all(browser)
         tab.evaluate("frames_")
 
-    with pytest.raises(CouldNotRun, match=r"(?s)kept in .*trace.jsonl.*replay --update cut"):
+    with pytest.raises(CouldNotRun, match=r"(?s)cut at frame \d+.*kept in .*trace.jsonl.*replay --update cut"):
         project.record("cut", play)
     assert read_trace(path).frames > seen[0] - 60
     assert_matched(project.update())

@@ -80,7 +80,9 @@ def test_a_person_answers_a_dialog_and_closes_the_window(game, engine):
         await_frames(path, 5)
         person.do("key", "ctrl+w")
 
-    results, _, _ = record_person(game(SKETCH, "state"), play, on=engine)
+    notes = []
+    results, _, _ = record_person(game(SKETCH, "state"), play, on=engine, on_note=notes.append)
+    assert [note for note in notes if "was cut" in note] == []
     assert_matched(results)
     state = results[0].final_state
     assert state["answer"] is True

@@ -110,7 +110,7 @@ class Visit(ABC):
             self._take = None
             self.guest.close()
         if take.cut:
-            return self._tell_of_cut(f"{take.cut} {how_to_recover(recording)}")
+            return self._tell_of_cut(take.what_is_kept())
         self.guest.show(mode="proving")
         saved = f"Saved {recording.name}: {take.live.run.frames:,} frames"
         results = []

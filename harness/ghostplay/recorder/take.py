@@ -65,17 +65,15 @@ class Take:
                 self.ended.wait(LAST_WORDS)
         finally:
             self._close()
+        if not self._whole.is_set():
+            name, frames = self._draft.recording.name, self.live.run.frames
+            self.cut = f"The recording {name} was cut at frame {frames:,}: the end of the play is missing."
         if isinstance(error, CouldNotRun) and self.live.run.frames:
             raise self._with_what_is_kept(error) from error
         if error and not interrupted:
             return False
         if not self.live.run.frames:
             raise CouldNotRun("The recording ended before the game's first frame, so there is nothing to save.")
-        if not self._whole.is_set():
-            self.cut = (
-                f"The recording {self._draft.recording.name} was cut at frame {self.live.run.frames:,}: "
-                "the end of the play never arrived. What came before is kept."
-            )
         try:
             if aside := self._draft.keep():
                 self._on_note(f"The recording that this one replaces is kept in {aside}.")
@@ -84,8 +82,13 @@ class Take:
         return interrupted
 
     def _with_what_is_kept(self, error: CouldNotRun) -> CouldNotRun:
+        return CouldNotRun(f"{error}\n{self.what_is_kept()}")
+
+    def what_is_kept(self) -> str:
+        """For a play that is not proven."""
         written = self._draft.written
-        return CouldNotRun(f"{error}\nWhat was played is kept in {written.trace_path}. {how_to_recover(written)}")
+        opening = f"{self.cut} What came before" if self.cut else "What was played"
+        return f"{opening} is kept in {written.trace_path}. {how_to_recover(written)}"
 
     def open(self) -> None:
         self._lane.driver().open(self._lane.url(self.header), screen_of(self._lane.row, self.header))

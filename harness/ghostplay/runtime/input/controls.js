@@ -6,7 +6,7 @@ import { delivery } from "../core/delivery.js";
 import { hooks } from "../core/hooks.js";
 import { isCutOff } from "../core/link.js";
 import { clock } from "../loop/clock.js";
-import { ending, mark, stop } from "../loop/record.js";
+import { mark, stop } from "../loop/record.js";
 import { capture } from "./capture.js";
 
 const BAR = `all: initial; position: fixed; display: flex; gap: 4px; align-items: center; padding: 4px 4px 4px 11px;
@@ -48,7 +48,7 @@ function button(press, label, key) {
 }
 
 function statusText() {
-  if (isCutOff) return ending.wanted ? "Stopped, waiting to send" : "Waiting to send";
+  if (isCutOff) return "Waiting to send";
   const seconds = Math.floor(clock.now / 1000);
   const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   return `REC ${time}`;

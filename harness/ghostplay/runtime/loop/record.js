@@ -26,7 +26,7 @@ const UNSEEN_MS = 50;
 const UNLOAD_MS = 1000;
 
 /** A reload may come between the wish to stop, the last frame and its arrival. */
-export const ending = carried("ending", { wanted: false, reached: false });
+const ending = carried("ending", { wanted: false, reached: false });
 let due = 0;
 let rested = 0;
 
