@@ -22,15 +22,15 @@ from measuring import ROOT, family_size, matched, print_head, print_row, with_pe
 
 from ghostplay import Project
 from ghostplay.browsers import playwright_options
+from ghostplay.browsers.discovery import find
 from ghostplay.browsers.driver import Launch
-from ghostplay.browsers.finding import find
 from ghostplay.browsers.firefox_prefs import proxy_preferences
-from ghostplay.browsers.footprint import Footprint
-from ghostplay.recordings import Recording
-from ghostplay.runs.lane import screen_of
+from ghostplay.browsers.process_group import ProcessGroup
+from ghostplay.replay.recordings import Recording
+from ghostplay.replay.worker import screen_of
 from ghostplay.server.games import game_factory
 from ghostplay.server.listener import Listener
-from ghostplay.server.scripts import rewrite_script
+from ghostplay.server.rewriting.scripts import rewrite_script
 from ghostplay.trace.schema import Event, Trace
 
 KEPT = ROOT / ".venv" / "benchmarks"
@@ -84,8 +84,8 @@ def recipe_seconds(project: Project, recording: Recording, row: str) -> float | 
     launch = Launch(wanted.engine, wanted.channel)
     if (build := find(launch)).protocol == "webdriver":
         return None
-    footprint = Footprint()
-    options = playwright_options.launch_options(launch, build, footprint)
+    process_group = ProcessGroup()
+    options = playwright_options.launch_options(launch, build, process_group)
     if is_stock := build.protocol == "bidi":
         options |= {"channel": "moz-firefox", "proxy": None}
         options["firefox_user_prefs"] |= proxy_preferences(launch)
@@ -106,7 +106,7 @@ def recipe_seconds(project: Project, recording: Recording, row: str) -> float | 
             stdout=subprocess.PIPE,
             env=os.environ | (older_playwright() if is_stock else {}),
         )
-    footprint.clear()
+    process_group.clear()
     return float(done.stdout) if done.stdout else None
 
 

@@ -21,10 +21,10 @@ from msgspec.structs import replace
 
 import merge_island
 from ghostplay import Project
-from ghostplay.browsers.shelf import Shelf
+from ghostplay.browsers.cache import BrowserCache
 from ghostplay.config.file import load_config
 from ghostplay.hunt.finding import Finding
-from ghostplay.hunt.hunter import Watcher
+from ghostplay.hunt.hunter import HuntProgress
 from ghostplay.trace.file import read_trace, write_trace
 from ghostplay.trace.schema import Event, Trace
 
@@ -89,7 +89,7 @@ NEEDLE = Bug(
 
 
 @contextmanager
-def planted(bug: Bug, shelf: Shelf) -> Iterator[Project]:
+def planted(bug: Bug, browser_cache: BrowserCache) -> Iterator[Project]:
     """The two pages and their files in a folder, with the shipped config and recordings."""
     with tempfile.TemporaryDirectory() as name:
         folder, client = Path(name), merge_island.create_app().test_client()
@@ -108,11 +108,11 @@ def planted(bug: Bug, shelf: Shelf) -> Iterator[Project]:
         config = load_config(ROOT)
         config.game.wsgi, config.game.dir = None, folder / "game"
         config.paths.recordings, config.paths.results = folder / "recordings", folder / "results"
-        with Project(config, shelf=shelf) as project:
+        with Project(config, browser_cache=browser_cache) as project:
             yield project
 
 
-class Stopwatch(Watcher):
+class Stopwatch(HuntProgress):
     def __init__(self) -> None:
         self.began, self.seconds, self.is_fuzzing, self.is_fair = time.perf_counter(), 0.0, False, True
 
@@ -124,8 +124,8 @@ class Stopwatch(Watcher):
         self.is_fair &= self.is_fuzzing
 
 
-def fuzz(bug: Bug, shelf: Shelf, rows: list[str], seed: int) -> bool:
-    with planted(bug, shelf) as project:
+def fuzz(bug: Bug, browser_cache: BrowserCache, rows: list[str], seed: int) -> bool:
+    with planted(bug, browser_cache) as project:
         watch = Stopwatch()
         hunt = project.fuzz(rows=rows, seed=seed, seconds=FUZZ_SECONDS, first=True, shrink_runs=0, watcher=watch)
     found = [finding.failure.message.splitlines()[0][:70] for finding in hunt.findings if finding.confirmed]
@@ -148,8 +148,8 @@ def haystack(trace: Trace, seed: int) -> Trace:
     return Trace(trace.header, events, events[-1].frame + 10)
 
 
-def shrink(shelf: Shelf, rows: list[str], seed: int) -> bool:
-    with planted(NEEDLE, shelf) as project:
+def shrink(browser_cache: BrowserCache, rows: list[str], seed: int) -> bool:
+    with planted(NEEDLE, browser_cache) as project:
         path = project.config.paths.recordings / "haystack" / "trace.jsonl"
         write_trace(path, haystack(project.recordings()[0].trace, seed))
         began = time.perf_counter()
@@ -169,11 +169,13 @@ def main() -> int:
     parser.add_argument("--browser", action="append", default=[], metavar="ROW")
     parser.add_argument("--only", action="append", choices=[bug.name for bug in [*BUGS, NEEDLE]], metavar="NAME")
     asked = parser.parse_args()
-    with closing(Shelf()) as shelf:
+    with closing(BrowserCache()) as browser_cache:
         bugs = [bug for bug in BUGS if not asked.only or bug.name in asked.only]
-        found = sum(fuzz(bug, shelf, asked.browser, asked.seed) for bug in bugs)
+        found = sum(fuzz(bug, browser_cache, asked.browser, asked.seed) for bug in bugs)
         print(f"fuzz: {found} of {len(bugs)} within {FUZZ_SECONDS} s each (target: {TO_FIND} of {len(BUGS)})")
-        shrunk = shrink(shelf, asked.browser, asked.seed) if not asked.only or NEEDLE.name in asked.only else True
+        shrunk = (
+            shrink(browser_cache, asked.browser, asked.seed) if not asked.only or NEEDLE.name in asked.only else True
+        )
     return int(len(bugs) - found > len(BUGS) - TO_FIND or not shrunk)
 
 

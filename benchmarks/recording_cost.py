@@ -20,7 +20,7 @@ from playwright.sync_api import Page
 
 from ghostplay import Project
 from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.browsers.scripted import scripted_page
 from ghostplay.server.games import game_factory
 from ghostplay.server.listener import Listener
@@ -58,7 +58,7 @@ def main() -> None:
             matched(project.record("play", lambda page: recorded.extend(frame_costs(page)), rows=["chromium"]))
     with (
         closing(Listener(game_factory(config)())) as game,
-        scripted_page(Launch("chromium"), Screen(800, 600), Footprint()) as (bare, _),
+        scripted_page(Launch("chromium"), Screen(800, 600), ProcessGroup()) as (bare, _),
     ):
         bare.goto(game.origin)
         plain = frame_costs(bare)

@@ -16,7 +16,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.browsers.scripted import scripted_page
 from ghostplay.compare.changes import Change
 from ghostplay.compare.result import Changes, Diagnosis, Pictures, Result, Setup, Shot, Sighting
@@ -71,7 +71,7 @@ def make_fail(result: Result, folder: Path, png: bytes, film: bytes) -> Result:
 def seconds_to_open(report: Path, cells: int) -> float:
     """From the start of navigation until the whole matrix is painted: the median of five."""
     times = []
-    with scripted_page(Launch("chromium"), Screen(1440, 900), Footprint()) as (page, _):
+    with scripted_page(Launch("chromium"), Screen(1440, 900), ProcessGroup()) as (page, _):
         for _ in range(5):
             page.goto("about:blank")
             began = time.perf_counter()

@@ -5,30 +5,30 @@ from contextlib import ExitStack, closing
 import pytest
 
 from ghostplay import Project
+from ghostplay.browsers.cache import BrowserCache
 from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.browsers.scripted import scripted_page
-from ghostplay.browsers.shelf import Shelf
 
 # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-pytest.register_assert_rewrite("kit", "played", "hunt.hands")
+pytest.register_assert_rewrite("support")
 
-from kit import write_game  # noqa: E402
+from support.projects import write_game  # noqa: E402
 
 
 @pytest.fixture(scope="session")
-def shelf():
+def browser_cache():
     """Browsers that stay warm from one test to the next."""
-    with closing(Shelf()) as browsers:
+    with closing(BrowserCache()) as browsers:
         yield browsers
 
 
 @pytest.fixture
-def open_project(shelf):
+def open_project(browser_cache):
     """open_project(folder or config) gives a Project on warm browsers."""
     with ExitStack() as stack:
-        yield lambda config: stack.enter_context(Project(config, shelf=shelf))
+        yield lambda config: stack.enter_context(Project(config, browser_cache=browser_cache))
 
 
 @pytest.fixture
@@ -39,15 +39,15 @@ def game(tmp_path, open_project):
 
 
 @pytest.fixture(scope="module")
-def shared_game(tmp_path_factory, shelf):
+def shared_game(tmp_path_factory, browser_cache):
     """As `game`, for a project that a module's tests share."""
     with ExitStack() as stack:
         yield lambda *args: stack.enter_context(
-            Project(write_game(tmp_path_factory.mktemp("game"), *args), shelf=shelf)
+            Project(write_game(tmp_path_factory.mktemp("game"), *args), browser_cache=browser_cache)
         )
 
 
 @pytest.fixture(scope="module")
 def tab():
-    with scripted_page(Launch("chromium"), Screen(1280, 800), Footprint()) as (page, _):
+    with scripted_page(Launch("chromium"), Screen(1280, 800), ProcessGroup()) as (page, _):
         yield page

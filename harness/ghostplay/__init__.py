@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from ghostplay.compare.result import Result
     from ghostplay.hunt.finding import Finding, Hunt
     from ghostplay.project import Project
-    from ghostplay.runs.playback import Playback
+    from ghostplay.replay.playback import Playback
 
 __all__ = ["BadInput", "CouldNotRun", "Finding", "GhostplayError", "Hunt", "Playback", "Project", "Result"]
 
@@ -18,7 +18,7 @@ _HOMES = {
     "Finding": "hunt.finding",
     "Hunt": "hunt.finding",
     "Project": "project",
-    "Playback": "runs.playback",
+    "Playback": "replay.playback",
     "Result": "compare.result",
 }
 

@@ -2,7 +2,7 @@
 
 
 class GhostplayError(Exception):
-    """Something that the user can mend. The message says what happened, and the cure."""
+    """Something that the user can mend. The message says what happened, and the hint."""
 
     exit_status = 3
 

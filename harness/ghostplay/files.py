@@ -15,35 +15,35 @@ _LFS_POINTER = b"version https://git-lfs"
 _MERGE_MARKER = re.compile(r"^<{7}( |\r?$)", re.MULTILINE)
 
 
-def read_bytes(path: Path, limit: int, cure: str) -> bytes:
-    """`cure` says how to get a good file again."""
+def read_bytes(path: Path, limit: int, hint: str) -> bytes:
+    """`hint` says how to get a good file again."""
     try:
         found = path.stat()
         # A pipe or a device, which a link may lead to, has no size and perhaps no end.
         if not stat.S_ISREG(found.st_mode):
-            raise BadInput(f"{path}: this is not a regular file. {cure}")
+            raise BadInput(f"{path}: this is not a regular file. {hint}")
         if found.st_size > limit:
             raise BadInput(f"{path}: the file is larger than the limit of {limit >> 20} MB.")
         data = path.read_bytes()
     except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}. {cure}") from error
+        raise BadInput(f"{path}: {error.strerror}. {hint}") from error
     if data.startswith(_LFS_POINTER):
         raise BadInput(f"{path}, line 1: this is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
     return data
 
 
-def read_text(path: Path, limit: int, cure: str) -> str:
-    data = read_bytes(path, limit, cure)
+def read_text(path: Path, limit: int, hint: str) -> str:
+    data = read_bytes(path, limit, hint)
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8. {cure}") from error
+        raise BadInput(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8. {hint}") from error
     if not text or text.isspace():
-        raise BadInput(f"{path}, line 1: the file is empty. {cure}")
+        raise BadInput(f"{path}, line 1: the file is empty. {hint}")
     if "<<<<<<<" in text and (marker := _MERGE_MARKER.search(text)):
         line = text.count("\n", 0, marker.start()) + 1
-        raise BadInput(f"{path}, line {line}: a merge left its conflict markers here. Keep one side. {cure}")
+        raise BadInput(f"{path}, line {line}: a merge left its conflict markers here. Keep one side. {hint}")
     return text
 
 

@@ -12,46 +12,57 @@ from typing import Any, Self
 import msgspec
 
 from ghostplay import recorder
-from ghostplay.browsers.shelf import Shelf
-from ghostplay.compare.across import weigh_rows
+from ghostplay.browsers.cache import BrowserCache
+from ghostplay.compare.matrix import weigh_rows
 from ghostplay.compare.result import Result
 from ghostplay.config.file import load_config
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
 from ghostplay.goldens.store import has_goldens, read_goldens
-from ghostplay.hunt.api import Hunting
-from ghostplay.hunt.verdict import judge_for
-from ghostplay.messages.options import Options
-from ghostplay.recordings import Names, Recording, find_recordings, with_traces_read
-from ghostplay.runs.playback import Playback
-from ghostplay.runs.pool import Pool, choose_rows
+from ghostplay.hunt import defaults
+from ghostplay.hunt.chaos import chaos
+from ghostplay.hunt.check import check
+from ghostplay.hunt.faults import NetworkConditions
+from ghostplay.hunt.finding import Hunt
+from ghostplay.hunt.fuzz import fuzz
+from ghostplay.hunt.hunter import Hunter, HuntProgress
+from ghostplay.hunt.judge import judge_for
+from ghostplay.hunt.shrink import shrink
+from ghostplay.protocol.options import Options
+from ghostplay.replay.judge import judge
+from ghostplay.replay.playback import Playback
+from ghostplay.replay.pool import Pool, choose_rows
+from ghostplay.replay.proof import prove
+from ghostplay.replay.recordings import Names, Recording, find_recordings, with_traces_read
+from ghostplay.replay.shards import MOST_SHARDS, Shard
+from ghostplay.replay.update import LiveRun, update
 from ghostplay.server.games import game_factory
-from ghostplay.shards import MOST_SHARDS, Shard
 from ghostplay.trace.file import read_trace
 from ghostplay.trace.schema import Header
-from ghostplay.verdicts.judge import judge
-from ghostplay.verdicts.proof import prove
-from ghostplay.verdicts.update import Live, update
 
 OnResult = Callable[[Result], object]
-Cell = tuple[Recording, str]
+CellKey = tuple[Recording, str]
 """One recording on one row."""
 
 
-class Project(Hunting):
+class Project:
     """A game, its recordings and its rows. Browsers start when first needed, and stay until it is closed."""
 
     def __init__(
-        self, config: Config | str | PathLike[str] | None = None, *, headed: bool = False, shelf: Shelf | None = None
+        self,
+        config: Config | str | PathLike[str] | None = None,
+        *,
+        headed: bool = False,
+        browser_cache: BrowserCache | None = None,
     ) -> None:
         """`config` is the path of a playwright.config, or of a folder from which to look upwards for one.
 
-        With a `shelf`, browsers are taken from it and put back, and so outlive the project.
+        With a `browser_cache`, browsers are taken from it and put back, and so outlive the project.
         """
         self.config = config if isinstance(config, Config) else load_config(Path(config) if config else None)
         # A game that is not there is told before any browser starts.
         game_factory(self.config)
-        self.pool = Pool(self.config, headed, shelf)
+        self.pool = Pool(self.config, headed, browser_cache)
         self._headed = headed
 
     def __enter__(self) -> Self:
@@ -91,7 +102,9 @@ class Project(Hunting):
         cells = itertools.product(self.recordings(names), self.rows(rows))
         return self.replay_cells(list(cells), Options(native=native, trusted=trusted), on_result)
 
-    def replay_cells(self, cells: Sequence[Cell], options: Options, on_result: OnResult | None = None) -> list[Result]:
+    def replay_cells(
+        self, cells: Sequence[CellKey], options: Options, on_result: OnResult | None = None
+    ) -> list[Result]:
         # The longest go first, so that the run does not end with one browser at work.
         futures = self.start_cells(sorted(cells, key=lambda cell: -cell[0].trace.frames), options)
         if on_result:
@@ -99,7 +112,7 @@ class Project(Hunting):
                 on_result(future.result())
         return weigh_rows([futures[cell].result() for cell in cells])
 
-    def start_cells(self, cells: Sequence[Cell], options: Options) -> dict[Cell, Future[Result]]:
+    def start_cells(self, cells: Sequence[CellKey], options: Options) -> dict[CellKey, Future[Result]]:
         """Replay in the background, in the order given."""
         recordings = with_traces_read(list(dict.fromkeys(recording for recording, _ in cells)))
         judges = {
@@ -135,7 +148,7 @@ class Project(Hunting):
 
         `header` may set any field of the trace's first line, such as `seed`, `entry` or `viewport`.
         """
-        draft, rows = recorder.Draft(self.config, name, force), self.rows(rows)
+        pending, rows = recorder.PendingRecording(self.config, name, force), self.rows(rows)
         local = [row for row in rows if self.config.rows[row].engine == "chromium" and not self.config.rows[row].remote]
         (on,) = self.rows([on or (local or rows)[0]])
         usual = msgspec.to_builtins(recorder.new_header(self.config.game, self.config.rows[on]))
@@ -143,13 +156,13 @@ class Project(Hunting):
             first_line = msgspec.convert(usual | header, Header)
         except msgspec.ValidationError as error:
             raise BadInput(f"The recording cannot start so: {error}.") from error
-        live = recorder.record(self.config, on, first_line, draft, script, self._headed, on_note)
+        live = recorder.record(self.config, on, first_line, pending, script, self._headed, on_note)
         if on_saved:
-            on_saved(draft.recording)
-        return self.prove(draft.recording, live, rows, on_result)
+            on_saved(pending.recording)
+        return self.prove(pending.recording, live, rows, on_result)
 
     def prove(
-        self, recording: Recording, live: Live, rows: Sequence[str] = (), on_result: OnResult | None = None
+        self, recording: Recording, live: LiveRun, rows: Sequence[str] = (), on_result: OnResult | None = None
     ) -> list[Result]:
         """Write the goldens of a recording that was just played, if every row's replay is what was played."""
         return self._update([recording], self.rows(rows), live, on_result)
@@ -158,14 +171,85 @@ class Project(Hunting):
     def play(self, name: str, row: str | None = None) -> Iterator[Playback]:
         """Open a recording before its first frame, to step through it."""
         (recording,) = self.recordings([name])
-        with self.pool.lane(self.rows([row] if row else [])[0]) as lane, lane.play(recording.trace) as playback:
+        with self.pool.worker(self.rows([row] if row else [])[0]) as worker, worker.play(recording.trace) as playback:
             yield playback
+
+    def check(
+        self,
+        names: Names = (),
+        rows: Sequence[str] = (),
+        *,
+        seed: int = defaults.SEED,
+        runs: int = defaults.CHECK_RUNS,
+        shrink_runs: int = defaults.FINDING_SHRINK_RUNS,
+        watcher: HuntProgress | None = None,
+    ) -> Hunt:
+        """Count violations of determinism, of the save's round trip, of declared actions and of invariants."""
+        hunter = Hunter(self.pool, "check", names, rows, seed, watcher)
+        check(hunter, _at_least_one(runs))
+        return hunter.finish(shrink_runs)
+
+    def chaos(
+        self,
+        names: Names = (),
+        rows: Sequence[str] = (),
+        *,
+        seed: int = defaults.SEED,
+        runs: int = defaults.CHAOS_RUNS,
+        faults: Sequence[str] = (),
+        drop: float | None = None,
+        delay: float | None = None,
+        jitter: float | None = None,
+        reorder: float | None = None,
+        compare_rates: bool = False,
+        shrink_runs: int = defaults.FINDING_SHRINK_RUNS,
+        watcher: HuntProgress | None = None,
+    ) -> Hunt:
+        """Replay under faults. `drop` and `reorder` are shares of the requests; `delay` and `jitter` milliseconds."""
+        odds = (drop, delay, jitter, reorder)
+        conditions = (
+            NetworkConditions(*(value or 0 for value in odds)) if any(value is not None for value in odds) else None
+        )
+        hunter = Hunter(self.pool, "chaos", names, rows, seed, watcher)
+        chaos(hunter, _at_least_one(runs), faults, conditions, compare_rates)
+        return hunter.finish(shrink_runs)
+
+    def fuzz(
+        self,
+        names: Names = (),
+        rows: Sequence[str] = (),
+        *,
+        seed: int = defaults.SEED,
+        runs: int | None = None,
+        seconds: float | None = None,
+        first: bool = False,
+        shrink_runs: int = defaults.FINDING_SHRINK_RUNS,
+        watcher: HuntProgress | None = None,
+    ) -> Hunt:
+        """Play at random, for so many `runs` or `seconds`, or with `first` until something fails."""
+        runs = _at_least_one(runs) if runs is not None else None if seconds else defaults.FUZZ_RUNS
+        hunter = Hunter(self.pool, "fuzz", names, rows, seed, watcher)
+        fuzz(hunter, runs, seconds, first)
+        return hunter.finish(shrink_runs)
+
+    def shrink(
+        self,
+        names: Names = (),
+        rows: Sequence[str] = (),
+        *,
+        runs: int = defaults.SHRINK_RUNS,
+        watcher: HuntProgress | None = None,
+    ) -> Hunt:
+        """Save a shortest form of each recording that fails, using up to `runs` replays for each."""
+        hunter = Hunter(self.pool, "shrink", names, rows, defaults.SEED, watcher, per_recording=True)
+        shrink(hunter)
+        return hunter.finish(_at_least_one(runs))
 
     def _update(
         self,
         recordings: list[Recording],
         rows: list[str],
-        live: Live | None,
+        live: LiveRun | None,
         on_result: OnResult | None,
         force: bool = False,
     ) -> list[Result]:
@@ -181,3 +265,9 @@ class Project(Hunting):
                 if on_result:
                     on_result(result)
         return results
+
+
+def _at_least_one(runs: int) -> int:
+    if runs < 1:
+        raise BadInput(f"`runs` must be 1 or more, not {runs}.")
+    return runs

@@ -1,7 +1,7 @@
 import pytest
 
-from everywhere import evaluator
-from kit import make_trace, page
+from support.evaluation import evaluator
+from support.projects import make_trace, page
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ghostplay.server.scripts import rewrite_script
-from kit import agreed_state, make_trace, page
+from ghostplay.server.rewriting.scripts import rewrite_script
+from support.projects import agreed_state, make_trace, page
 
 EXPRESSIONS = {
     "2 ** 3 ** n": 512,

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 from PIL import Image
 
 from ghostplay.browsers.driver import Screen
-from processes import PATIENCE
+from support.processes import TIMEOUT
 
 DESKTOP = Screen(640, 480)
 
@@ -44,11 +44,11 @@ class Probe(ThreadingHTTPServer):
 
     def spin(self):
         self.listener.put("spin()")
-        assert self.answers.get(timeout=PATIENCE) == "spinning"
+        assert self.answers.get(timeout=TIMEOUT) == "spinning"
 
     def _answer(self):
-        answer = self.answers.get(timeout=PATIENCE)
-        self.listener = self.listeners.get(timeout=PATIENCE)
+        answer = self.answers.get(timeout=TIMEOUT)
+        self.listener = self.listeners.get(timeout=TIMEOUT)
         return answer
 
     def close(self):

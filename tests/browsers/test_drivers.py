@@ -3,12 +3,12 @@ from contextlib import closing
 import pytest
 
 from browsers.probe import DESKTOP, Probe, painted
-from ghostplay.browsers import fence
-from ghostplay.browsers.driver import Gesture, Launch, Screen
+from ghostplay.browsers import network_block
+from ghostplay.browsers.driver import InputAction, Launch, Screen
 from ghostplay.browsers.launching import launch
 from ghostplay.errors import CouldNotRun
-from kit import ENGINES
-from processes import eventually
+from support.processes import eventually
+from support.projects import ENGINES
 
 SIZE = "[innerWidth, innerHeight, document.documentElement.clientWidth]"
 
@@ -83,7 +83,7 @@ def test_audio_needs_no_device_and_no_gesture(driver, probe):
     assert probe.ask(decode) == 4410
 
 
-def test_outside_hosts_die_at_the_fence(driver, probe, monkeypatch):
+def test_outside_hosts_die_at_the_network_block(driver, probe, monkeypatch):
     requests = []
 
     def refuse(connection):
@@ -92,7 +92,7 @@ def test_outside_hosts_die_at_the_fence(driver, probe, monkeypatch):
             requests.append(connection.recv(200))
 
     probe.show(driver)
-    monkeypatch.setattr(fence, "_refuse", refuse)
+    monkeypatch.setattr(network_block, "_refuse", refuse)
     attempt = "fetch('{}', {{ mode: 'no-cors' }}).then(() => 'reached', () => 'refused')"
     assert probe.ask(attempt.format("http://plain.test/")) == "refused"
     assert probe.ask(attempt.format("https://secure.invalid/")) == "refused"
@@ -108,7 +108,7 @@ def seen(probe, kinds, fields):
 
 def test_mouse_and_wheel(driver, probe):
     probe.show(driver)
-    for gesture in [Gesture("down", 30, 50), Gesture("move", 70, 90), Gesture("up", 70, 90)]:
+    for gesture in [InputAction("down", 30, 50), InputAction("move", 70, 90), InputAction("up", 70, 90)]:
         driver.perform(gesture)
     assert seen(probe, "pointer", "e.clientX, e.clientY, e.buttons") == [
         ["pointermove", 30, 50, 0],
@@ -116,7 +116,7 @@ def test_mouse_and_wheel(driver, probe):
         ["pointermove", 70, 90, 1],
         ["pointerup", 70, 90, 0],
     ]
-    driver.perform(Gesture("wheel", 70, 90, delta=(0, 120)))
+    driver.perform(InputAction("wheel", 70, 90, delta=(0, 120)))
     assert eventually(lambda: seen(probe, "wheel", "e.clientX, Math.sign(e.deltaY)") == [["wheel", 70, 1]])
 
 
@@ -124,10 +124,10 @@ def test_the_right_button(driver, probe):
     probe.show(driver)
     if is_gtk(driver):
         with pytest.raises(CouldNotRun, match="only the left mouse button"):
-            driver.perform(Gesture("down", 70, 90, button=2))
+            driver.perform(InputAction("down", 70, 90, button=2))
         return
-    driver.perform(Gesture("down", 70, 90, button=2))
-    driver.perform(Gesture("up", 70, 90, button=2))
+    driver.perform(InputAction("down", 70, 90, button=2))
+    driver.perform(InputAction("up", 70, 90, button=2))
     assert seen(probe, "pointer(down|up)", "e.button, e.buttons") == [["pointerdown", 2, 2], ["pointerup", 2, 0]]
 
 
@@ -136,19 +136,19 @@ def test_keys(driver, probe, screen):
     probe.show(driver, screen)
     keys = [("a", "KeyA"), (" ", "Space"), ("ArrowLeft", "ArrowLeft"), ("Enter", "Enter"), ("Shift", "ShiftLeft")]
     for key, code in keys:
-        driver.perform(Gesture("keydown", key=key, code=code))
-        driver.perform(Gesture("keyup", key=key, code=code))
+        driver.perform(InputAction("keydown", key=key, code=code))
+        driver.perform(InputAction("keyup", key=key, code=code))
     assert seen(probe, "key", "e.key, e.code") == [[kind, *key] for key in keys for kind in ("keydown", "keyup")]
 
 
 def test_the_next_page_has_nothing_held_and_nothing_hovered(driver, probe):
     probe.show(driver)
-    driver.perform(Gesture("keydown", key="Shift", code="ShiftLeft"))
-    driver.perform(Gesture("down", 100, 20))
+    driver.perform(InputAction("keydown", key="Shift", code="ShiftLeft"))
+    driver.perform(InputAction("down", 100, 20))
     probe.show(driver)
     probe.shoot(driver)
     assert probe.ask("[events.length, document.querySelectorAll(':hover').length]") == [0, 0]
-    driver.perform(Gesture("move", 5, 5))
+    driver.perform(InputAction("move", 5, 5))
     assert seen(probe, "pointer", "e.buttons, e.shiftKey") == [["pointermove", 0, False]]
 
 
@@ -156,11 +156,11 @@ def test_two_fingers(driver, probe):
     probe.show(driver, Screen(640, 480, touch=True))
     if driver.build.startswith("WebKit"):
         with pytest.raises(CouldNotRun, match="trusted touch"):
-            driver.perform(Gesture("touchstart", 10, 10))
+            driver.perform(InputAction("touchstart", 10, 10))
         return
     steps = [("touchstart", 10, 0), ("touchstart", 200, 1), ("touchmove", 60, 0), ("touchend", 60, 0)]
     for kind, x, finger in [*steps, ("touchend", 200, 1)]:
-        driver.perform(Gesture(kind, x, 100, finger=finger))
+        driver.perform(InputAction(kind, x, 100, finger=finger))
     assert seen(probe, "pointer(down|up)", "e.pointerType, e.clientX") == [
         ["pointerdown", "touch", 10],
         ["pointerdown", "touch", 200],

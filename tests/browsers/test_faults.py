@@ -16,11 +16,11 @@ import pytest
 
 from browsers.probe import DESKTOP, painted
 from ghostplay.browsers.driver import Launch
-from ghostplay.browsers.janitor import running
 from ghostplay.browsers.launching import launch
+from ghostplay.browsers.reaper import running
 from ghostplay.errors import CouldNotRun
-from kit import ENGINES
-from processes import PATIENCE, all_end, browser_processes, descendants, eventually, kill_all, matching
+from support.processes import TIMEOUT, all_end, browser_processes, descendants, eventually, kill_all, matching
+from support.projects import ENGINES
 
 HARNESS = """
 import sys
@@ -108,7 +108,7 @@ def test_a_browser_that_ends_at_once_is_an_error(engine, tmp_path):
 
 
 def test_firefox_keeps_off_the_users_own_crash_reports(monkeypatch, tmp_path):
-    """A minute after it starts, it hands that folder to its crash reporter, which is not behind the fence."""
+    """A minute after it starts, it hands that folder to its crash reporter, which is not behind the network_block."""
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     with closing(launch(Launch("firefox", channel="system"))):
@@ -144,7 +144,7 @@ def test_nothing_outlives_the_harness(ending, engines):
         assert list(Path(folder).iterdir())
         if ending:
             os.killpg(harness.pid, ending)
-            harness.wait(2 * PATIENCE)
+            harness.wait(2 * TIMEOUT)
         said, complained = harness.communicate("\n")
         assert (said, complained) == ("[True, True, True]\n" if ending == signal.SIGINT else "", "")
         assert all_end(processes)
@@ -164,7 +164,7 @@ def test_a_user_who_is_not_root():
             "cwd": home,
         }
         try:
-            subprocess.run([python, "-c", "import ghostplay.browsers.janitor"], check=True, **options)
+            subprocess.run([python, "-c", "import ghostplay.browsers.reaper"], check=True, **options)
         except (PermissionError, subprocess.CalledProcessError):
             pytest.skip("this environment is not readable by other users")
         command = [python, "-c", HARNESS, *ENGINES]

@@ -11,7 +11,7 @@ HOSTS = {"api.test": "reached", "eu.cdn.test": "reached", "other.test": "refused
 
 # WebKitGTK is left out, since it cannot be told to resolve a name to loopback.
 @pytest.mark.parametrize("engine", ["chromium", "firefox"])
-def test_only_the_named_hosts_pass_the_fence(engine, probe, monkeypatch):
+def test_only_the_named_hosts_pass_the_network_block(engine, probe, monkeypatch):
     rule = "--host-resolver-rules=MAP *.test 127.0.0.1"
     monkeypatch.setattr(playwright_options, "_CHROMIUM", [*playwright_options._CHROMIUM, rule])
     monkeypatch.setitem(firefox_prefs._PAGE, "network.dns.localDomains", ",".join(HOSTS))

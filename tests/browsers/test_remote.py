@@ -9,23 +9,23 @@ import urllib3
 
 from browsers.probe import painted
 from ghostplay import Project
+from ghostplay.browsers.discovery import find
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.finding import find
-from ghostplay.browsers.footprint import Footprint
 from ghostplay.browsers.launching import launch
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.errors import CouldNotRun
-from kit import assert_matched, make_trace, page, save_trace, write_game
-from processes import descendants, eventually, matching
+from support.processes import descendants, eventually, matching
+from support.projects import assert_matched, make_trace, page, save_trace, write_game
 
 GAME = page("var seen = [innerWidth]; fetch('index.html').then(({ status }) => seen.push(status));")
 
 
 @pytest.fixture
 def server():
-    footprint = Footprint()
-    yield footprint
-    footprint.clear()
+    process_group = ProcessGroup()
+    yield process_group
+    process_group.clear()
 
 
 def assert_shows(driver, probe, screen):
@@ -47,8 +47,8 @@ def replayed(folder, row):
         (result,) = project.replay(rows=["far"])
         assert_matched([result])
         assert ("remote at" in result.build, result.final_state) == (True, [320, 200])
-        with project.pool.lane("far") as lane:
-            yield lane.url(make_trace().header)
+        with project.pool.worker("far") as worker:
+            yield worker.url(make_trace().header)
 
 
 def test_a_playwright_server(server, probe, tmp_path):

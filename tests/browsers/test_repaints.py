@@ -4,7 +4,7 @@ from PIL import ImageOps
 from ghostplay import Project
 from ghostplay.browsers import firefox_prefs
 from ghostplay.goldens.images import decode
-from kit import ENGINES, make_trace, page, save_trace, write_game
+from support.projects import ENGINES, make_trace, page, save_trace, write_game
 
 FORM = page(
     """
@@ -23,8 +23,8 @@ FORM = page(
 
 
 def test_webkits_picture_does_not_depend_on_the_frames_that_it_happened_to_show(game):
-    with game(FORM).pool.lane("webkit") as lane:
-        runs = [lane.observe(make_trace(60), None, [*range(60, 0, -step)]) for step in (60, 5, 8, 13)]
+    with game(FORM).pool.worker("webkit") as worker:
+        runs = [worker.observe(make_trace(60), None, [*range(60, 0, -step)]) for step in (60, 5, 8, 13)]
     assert len({run.screenshots[60] for run in runs}) == 1
 
 
@@ -61,9 +61,9 @@ def test_a_screenshot_shows_its_own_frame_however_late_the_real_one_comes(tmp_pa
     # Five real frames a second, as on a very busy machine. Only Firefox has such a setting.
     monkeypatch.setitem(firefox_prefs._PAGE, "layout.frame_rate", 5)
     kinds, reds = ["2d", "offscreen", "webgl", "webgl2", "framed"], {}
-    with Project(write_game(tmp_path, PAINTERS)) as project, project.pool.lane(row) as lane:
+    with Project(write_game(tmp_path, PAINTERS)) as project, project.pool.worker(row) as worker:
         for kind in kinds:
-            run = lane.observe(make_trace(3, entry=f"index.html?{kind}"), None, [1, 2, 3])
+            run = worker.observe(make_trace(3, entry=f"index.html?{kind}"), None, [1, 2, 3])
             reds[kind] = [decode(png).getpixel((20, 20)) for png in run.screenshots.values()]
     assert reds == {kind: [(10, 0, 0), (20, 0, 0), (30, 0, 0)] for kind in kinds}
 
@@ -74,8 +74,8 @@ def test_a_screenshot_on_the_frame_of_a_resize_shows_the_new_layout(game, row, s
     corner = '<div style="position:fixed;inset:auto 0 0 auto;width:4px;height:4px;background:#000"></div>'
     sizes = dict(enumerate([(900, 400), (500, 300), (700, 600), (520, 640)] * 2, 1))
     events = [{"frame": frame, "type": "resize", "values": size} for frame, size in sizes.items()]
-    with game(page("", corner)).pool.lane(row) as lane:
-        run = lane.observe(make_trace(len(sizes), events, viewport=start), None, list(sizes))
+    with game(page("", corner)).pool.worker(row) as worker:
+        run = worker.observe(make_trace(len(sizes), events, viewport=start), None, list(sizes))
     images = {frame: decode(png) for frame, png in run.screenshots.items()}
     assert {frame: image.size for frame, image in images.items()} == sizes
     for image in images.values():

@@ -8,15 +8,15 @@ from contextlib import closing
 import pytest
 
 from browsers.probe import DESKTOP, painted
+from ghostplay.browsers.discovery import find
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.finding import find
-from ghostplay.browsers.footprint import Footprint
 from ghostplay.browsers.launching import launch
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.browsers.scripted import scripted_page
 from ghostplay.errors import CouldNotRun
-from kit import ENGINES
-from processes import eventually
+from support.processes import eventually
+from support.projects import ENGINES
 
 
 def test_a_person_closes_the_window(probe, monkeypatch, tmp_path):
@@ -54,7 +54,7 @@ def test_a_headless_browser_keeps_off_the_users_display(monkeypatch, tmp_path):
 
 def test_a_script_plays_beside_a_driver_and_another_playwright(probe):
     def play():
-        with scripted_page(Launch("chromium"), Screen(320, 568, 2, touch=True), Footprint()) as (page, build):
+        with scripted_page(Launch("chromium"), Screen(320, 568, 2, touch=True), ProcessGroup()) as (page, build):
             assert page.url == "about:blank"
             with closing(launch(Launch("chromium"))) as driver:
                 probe.show(driver)
@@ -68,5 +68,5 @@ def test_a_script_plays_beside_a_driver_and_another_playwright(probe):
 @pytest.mark.parametrize("engine", ["firefox", "webkit"])
 def test_a_script_needs_a_build_that_playwright_drives(engine):
     wanted = Launch(engine, executable=find(Launch(engine, channel="system")).executable)
-    with pytest.raises(CouldNotRun, match="Record on a Chromium row"), scripted_page(wanted, DESKTOP, Footprint()):
+    with pytest.raises(CouldNotRun, match="Record on a Chromium row"), scripted_page(wanted, DESKTOP, ProcessGroup()):
         pass

@@ -3,9 +3,9 @@ import unicodedata
 import pytest
 
 from ghostplay import BadInput
-from ghostplay.recordings import new_recording
-from kit import assert_matched
-from suites import NAMES
+from ghostplay.replay.recordings import new_recording
+from support.projects import assert_matched
+from support.suites import NAMES
 
 
 def test_one_name_may_stand_for_a_list(original, open_project):

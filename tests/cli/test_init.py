@@ -6,8 +6,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from ghostplay.config.file import load_config
-from kit import write_files
-from suites import cli, counter, read_cells
+from support.projects import write_files
+from support.suites import cli, counter, read_cells
 
 
 @pytest.mark.parametrize(

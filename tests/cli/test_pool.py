@@ -1,4 +1,4 @@
-"""How work is spread. These lanes start no browser."""
+"""How work is spread. These workers start no browser."""
 
 import os
 import threading
@@ -7,12 +7,12 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from ghostplay.runs import pool as pools
 
 from ghostplay import CouldNotRun
 from ghostplay.config.file import load_config
-from ghostplay.runs import pool as pools
-from ghostplay.runs.machine import usual_jobs
-from kit import write_files, write_game
+from ghostplay.replay.jobs import usual_jobs
+from support.projects import write_files, write_game
 
 GB = 1 << 30
 
@@ -40,7 +40,7 @@ def test_jobs_fit_the_machine_or_its_container(tmp_path, monkeypatch, cores, mem
 def pool(tmp_path, monkeypatch):
     """On a machine that runs four replays at a time."""
     monkeypatch.setattr(pools, "usual_jobs", lambda: 4)
-    monkeypatch.setattr(pools, "Lane", lambda *_: SimpleNamespace(driver=lambda: None, close=lambda: None))
+    monkeypatch.setattr(pools, "BrowserWorker", lambda *_: SimpleNamespace(driver=lambda: None, close=lambda: None))
     with closing(pools.Pool(load_config(write_game(tmp_path, "")))) as made:
         yield made
 
@@ -52,24 +52,24 @@ def test_rows_run_side_by_side(pool):
 
 
 def test_a_short_queue_is_not_worth_another_browser(pool, monkeypatch):
-    monkeypatch.setattr(pools, "_PATIENCE", 3600)
+    monkeypatch.setattr(pools, "_TIMEOUT", 3600)
     for future in [pool.submit("firefox", lambda _: None) for _ in range(50)]:
         future.result(60)
-    assert len(pool.lanes) == 1
+    assert len(pool.workers) == 1
 
 
 def test_a_long_queue_fills_the_machine_and_no_more(pool, monkeypatch):
-    monkeypatch.setattr(pools, "_PATIENCE", 0.01)
+    monkeypatch.setattr(pools, "_TIMEOUT", 0.01)
     meeting = threading.Barrier(4, timeout=60)
     for future in [pool.submit("firefox", lambda _: meeting.wait()) for _ in range(12)]:
         future.result()
-    assert len(pool.lanes) == 4
+    assert len(pool.workers) == 4
 
 
 def test_closing_drops_what_has_not_begun(pool, monkeypatch):
-    monkeypatch.setattr(pools, "_PATIENCE", 3600)
+    monkeypatch.setattr(pools, "_TIMEOUT", 3600)
     began, stopped, done = threading.Event(), threading.Event(), []
-    monkeypatch.setattr(pools, "Lane", lambda *_: SimpleNamespace(driver=began.set, close=stopped.set))
+    monkeypatch.setattr(pools, "BrowserWorker", lambda *_: SimpleNamespace(driver=began.set, close=stopped.set))
     pool.submit("webkit", lambda _: stopped.wait(60))
     assert began.wait(60)
     for _ in range(10):

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 from ghostplay import Project
-from kit import add_to_config, ghostplay, snapshot, write_files
-from suites import NAMES, clean_environment, cli, copy_suite, counter, plant_bug, read_cells, run
+from support.projects import add_to_config, ghostplay, snapshot, write_files
+from support.suites import NAMES, clean_environment, cli, copy_suite, counter, plant_bug, read_cells, run
 
 ONE_ROW = ["--browser", "chromium"]
 
@@ -81,11 +81,11 @@ def test_jobs_and_timeout_beat_the_file(folder, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["first levl"], "Did you mean 'first level'?"),
+        (["first levl"], "Did you mean `first level`?"),
         ([""], "no recording ''"),
         ([".."], "no recording '..'"),
         (["x" * 5000], "no recording"),
-        (["--browser", "chromum"], "Did you mean 'chromium'?"),
+        (["--browser", "chromum"], "Did you mean `chromium`?"),
         (["--config", "nowhere.config"], "nowhere.config"),
         (["--game", "nowhere"], "neither a folder nor a URL"),
         (["--game", "http://"], "cannot be the game"),
@@ -111,7 +111,7 @@ def test_bad_usage_exits_with_2(original, arguments, words):
         ("recordings/build/trace.jsonl", "trace.jsonl"),
     ],
 )
-def test_a_missing_part_exits_with_2_and_names_the_cure(folder, lost, words):
+def test_a_missing_part_exits_with_2_and_names_the_hint(folder, lost, words):
     (folder / lost).rename(folder / "elsewhere")
     done = cli(folder, "replay")
     assert done.exit_code == 2 and words in done.stderr

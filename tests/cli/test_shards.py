@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ghostplay.shards import Shard
-from suites import NAMES, cli, copy_suite, plant_bug, read_cells
+from ghostplay.replay.shards import Shard
+from support.suites import NAMES, cli, copy_suite, plant_bug, read_cells
 
 ONE_ROW = ["--browser", "chromium"]
 

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
+from ghostplay.cli.watch import FileWatcher
 from ghostplay.config.file import load_config
 from ghostplay.server.games import game_factory
-from ghostplay.watching import Watcher
-from kit import write_files
-from suites import NAMES, counter, plant_bug, read_cells
+from support.projects import write_files
+from support.suites import NAMES, counter, plant_bug, read_cells
 
-PATIENCE = 60
+TIMEOUT = 60
 
 
 def test_a_change_is_replayed_on_the_same_browser(folder):
@@ -28,7 +28,7 @@ def test_a_change_is_replayed_on_the_same_browser(folder):
             browser = min((child for child in family if "chrom" in child.name()), key=psutil.Process.create_time)
             return read_cells(folder / "r.json")["first level", "chromium"]["outcome"], browser
 
-        guard = threading.Timer(2 * PATIENCE, process.kill)
+        guard = threading.Timer(2 * TIMEOUT, process.kill)
         guard.start()
         try:
             outcome, browser = next_run()
@@ -48,16 +48,16 @@ def watching(folder, look=lambda config, recordings: [recording.name for recordi
     """Gives a function that waits for the next round, and returns what it saw or the error."""
     rounds = queue.SimpleQueue()
 
-    def run(config, recordings, shelf):
+    def run(config, recordings, browser_cache):
         game_factory(config)
         rounds.put(look(config, recordings))
         return 0
 
-    watcher = Watcher(lambda: load_config(folder), run, reports=[folder / "r.json"])
+    watcher = FileWatcher(lambda: load_config(folder), run, reports=[folder / "r.json"])
     thread = threading.Thread(target=watcher.follow, args=(lambda _: None, lambda error: rounds.put(str(error))))
     thread.start()
     try:
-        yield lambda: rounds.get(timeout=PATIENCE)
+        yield lambda: rounds.get(timeout=TIMEOUT)
     finally:
         watcher.stop.set()
         thread.join()

@@ -13,14 +13,14 @@ from ghostplay.compare.verdict import Evidence, Reproduction, decide
 from ghostplay.config.schema import Compare, Known
 from ghostplay.goldens.schema import Machine
 from ghostplay.goldens.store import read_goldens
-from ghostplay.messages.observation import BlockedPress, Broken, PageError
-from verdicts.made_up import Bench, run_of
+from ghostplay.protocol.observation import Fact, PageError, Violation
+from support.fake_runs import FakeProject, run_of
 
 RULES = Rules(Compare())
 THROWN = [PageError(2, "error", "TypeError", "x is null", "")]
-COVERED = [BlockedPress(2, "#play", "is covered by body/div")]
-BROKEN = [Broken(2, "invariant", "coins", "The coins are negative.")]
-UNCHECKED = [Broken(4, "unchecked", "coins", "The invariant threw in every frame.")]
+COVERED = {"presses": [Fact("presses", 2, "#play", "is covered by body/div")]}
+BROKEN = [Violation(2, "invariant", "coins", "The coins are negative.")]
+UNCHECKED = [Violation(4, "unchecked", "coins", "The invariant threw in every frame.")]
 GOLDEN = replace(Expected.from_run(run_of()), screenshot_frames=[2, 4])
 
 
@@ -41,7 +41,7 @@ def stateless(**more):
 
 
 WITHOUT_STATE = Expected.from_run(stateless())
-MORE_RANDOM = replace(stateless(score=2), draws=run_of().calls)
+MORE_RANDOM = replace(stateless(score=2), random_calls=run_of().calls)
 
 TABLE = {
     "no evidence": (Evidence(), "error", None, None, "compared with nothing"),
@@ -65,13 +65,13 @@ TABLE = {
     ),
     "a new error": (against(run_of(errors=THROWN)), "diverged", "errors", 2, "TypeError"),
     "an error that is gone": (against(run_of(), expected=replace(GOLDEN, errors=THROWN)), "matched", None, None, ""),
-    "a covered button": (against(run_of(blocked_presses=COVERED)), "diverged", "presses", 2, "#play, which is covered"),
+    "a covered button": (against(run_of(facts=COVERED)), "diverged", "presses", 2, "#play, which is covered"),
     "a covered button in the golden too": (
-        against(run_of(blocked_presses=COVERED), expected=replace(GOLDEN, blocked_presses=COVERED)),
+        against(run_of(facts=COVERED), expected=replace(GOLDEN, facts=COVERED)),
         *("matched", None, None, ""),
     ),
-    "a broken invariant": (against(run_of(broken=BROKEN)), "diverged", "invariants", 2, "negative"),
-    "an invariant that only threw": (against(run_of(broken=UNCHECKED)), "error", None, None, "threw"),
+    "a broken invariant": (against(run_of(violations=BROKEN)), "diverged", "invariants", 2, "negative"),
+    "an invariant that only threw": (against(run_of(violations=UNCHECKED)), "error", None, None, "threw"),
     "a run that could not finish": (against(run_of(), problem="It hung."), "error", None, None, "It hung."),
     "a run that differed and could not finish": (
         against(run_of(score=2), problem="It hung."),
@@ -98,7 +98,7 @@ TABLE = {
     "an update that changes the play": (against(run_of(2, 2, 2), "old golden"), "matched", None, None, ""),
     "an update that adds an error": (against(run_of(errors=THROWN), "old golden"), "diverged", "errors", 2, "--force"),
     "an update that blocks a press": (
-        against(run_of(blocked_presses=COVERED), "old golden"),
+        against(run_of(facts=COVERED), "old golden"),
         *("diverged", "presses", 2, "--force"),
     ),
     "a golden without this row's pictures": (
@@ -125,7 +125,7 @@ TABLE = {
         *("matched", "random", 3, ""),
     ),
     "a known difference and a broken invariant": (
-        against(run_of(score=2, broken=BROKEN), known=known()),
+        against(run_of(score=2, violations=BROKEN), known=known()),
         *("diverged", "state", 3, ""),
     ),
     "a known difference that does not repeat": (
@@ -172,9 +172,9 @@ CAUSES = {
 
 @pytest.mark.parametrize(("run", "changes", "version", "cause"), CAUSES.values(), ids=CAUSES)
 def test_the_cause(tmp_path, run, changes, version, cause):
-    bench = Bench(tmp_path)
-    bench.update_all()
-    golden = msgspec.structs.replace(read_goldens(bench.recording.folder).golden, version=version)
+    fake_project = FakeProject(tmp_path)
+    fake_project.update_all()
+    golden = msgspec.structs.replace(read_goldens(fake_project.recording.folder).golden, version=version)
     for own in golden.rows if version == 1 else ():
         own.styles = ""
     now = Circumstances(golden=golden, row="webkit", machine=golden.rows[0].machine, trace=golden.trace, state="score")

@@ -2,7 +2,7 @@ import pytest
 
 from ghostplay import BadInput
 from ghostplay.config.file import load_config
-from kit import assert_matched, make_trace, observe, page, save_trace
+from support.projects import assert_matched, make_trace, observe, page, save_trace
 
 GAME = '[game]\ndir = "dist"\n'
 
@@ -39,14 +39,14 @@ def test_crlf_a_bom_and_blank_lines_read_like_a_clean_file(tmp_path):
         (f"{GAME}[rows.webkit]\nscale = 2\n[rows.firefox]\nscale = 'big'\n", 6, "Expected `float.*rows.firefox.scale"),
         (f"{GAME}[rows.webkit]\n[rows.phone]\nscale = 2\n", 4, "`engine`.*rows.phone"),
         (f"{GAME}[rows.a]\nengine = 'safari'\n", 4, "'safari'.*chromium, firefox, webkit"),
-        (f"{GAME}[rows.a]\ndevice = 'Pixle 7'\n", 4, "Did you mean 'Pixel 7'"),
+        (f"{GAME}[rows.a]\ndevice = 'Pixle 7'\n", 4, "Did you mean `Pixel 7`"),
         (f"{GAME}[[known]]\nrow = 'a'\nreason = 'b'\n[[known]]\nrow = 'a'\n", 6, "`reason`"),
         (f"{GAME}[compare]\nmasks = [[0, 0, -4, 4]]\n", 4, ">= 1"),
         (f"{GAME}viewport = [8000, 8000]\n", 1, "past the limit of 40,000,000 pixels"),
         (GAME.encode() + "state = '岛'".encode("gbk"), 3, "Save it as UTF-8"),
     ],
 )
-def test_a_bad_config_is_refused_with_file_line_and_cure(tmp_path, text, line, told):
+def test_a_bad_config_is_refused_with_file_line_and_hint(tmp_path, text, line, told):
     with pytest.raises(BadInput, match=f"playwright.config, line {line}: .*{told}") as refusal:
         load(tmp_path, text)
     assert refusal.value.exit_status == 2

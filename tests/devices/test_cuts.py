@@ -1,4 +1,4 @@
-"""Recording on a device whose network goes away. The cut is made in front of the lobby, on loopback."""
+"""Recording on a device whose network goes away. The cut is made in front of the server, on loopback."""
 
 import socket
 import threading
@@ -7,13 +7,13 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from ghostplay.devices import Matrix, open_devices
+from ghostplay.interactive.devices import Matrix, open_devices
 from ghostplay.server.listener import Listener
 from ghostplay.trace.file import read_trace
-from kit import page
-from played import frames
-from processes import eventually
-from recording.desk import await_frames
+from support.desktop import await_frames
+from support.processes import eventually
+from support.projects import page
+from support.recorded_pages import frames
 
 expect.set_options(timeout=30_000)
 GAME = page(
@@ -50,8 +50,8 @@ class Network:
 
 
 class Phone:
-    def __init__(self, project, tab, network, lobby, said):
-        self.project, self.tab, self.network, self.lobby, self.said = project, tab, network, lobby, said
+    def __init__(self, project, tab, network, server, said):
+        self.project, self.tab, self.network, self.server, self.said = project, tab, network, server, said
         self.path = project.config.paths.recordings / "play" / "trace.jsonl"
 
     def press(self, key):
@@ -76,12 +76,12 @@ def phone(game, tab, monkeypatch):
     project = game(GAME, "keys", "[rows.chromium]")
     with monkeypatch.context() as patch:
         patch.setattr(Listener, "_guarded", lambda self, *call: network.carry(guarded.__get__(self), *call))
-        lobby = open_devices(project, Matrix(project.config), said.append, "127.0.0.1")
-    with closing(lobby):
-        tab.goto(lobby.url)
+        server = open_devices(project, Matrix(project.config), said.append, "127.0.0.1")
+    with closing(server):
+        tab.goto(server.url)
         tab.locator("#new-name").fill("play")
         tab.locator("#record").click()
-        phone = Phone(project, tab, network, lobby, said)
+        phone = Phone(project, tab, network, server, said)
         await_frames(phone.path)
         tab.frame_locator("iframe").locator("ghostplay-controls").wait_for(state="attached")
         phone.play("a")
@@ -92,7 +92,7 @@ def phone(game, tab, monkeypatch):
 def test_a_play_that_reloads_and_is_stopped_in_a_long_cut_arrives_whole(phone, monkeypatch):
     phone.network.cut()
     phone.play("b")
-    monkeypatch.setattr("ghostplay.guests.guest.Guest.alive", lambda _: False)
+    monkeypatch.setattr("ghostplay.interactive.browser.ManualBrowser.alive", lambda _: False)
     phone.await_word("does not answer. Ghostplay waits for it.")
     phone.press("r")
     assert eventually(lambda: phone.tab.frames[1].evaluate("keys") == "abr")
@@ -133,14 +133,14 @@ def test_closing_the_page_saves_the_play(phone):
 
 
 def test_a_play_whose_end_never_arrives_is_called_cut(phone, monkeypatch):
-    monkeypatch.setattr("ghostplay.recorder.take.LAST_WORDS", 0)
+    monkeypatch.setattr("ghostplay.recorder.recorder.FINAL_REPORT_SECONDS", 0)
     phone.network.cut()
     phone.play("b")
     phone.tab.goto("about:blank")
     # A beacon outlives its page.
     assert eventually(lambda: sum(size > len("[]") for size in phone.network.refused) > 1)
     phone.network.mend()
-    phone.tab.goto(phone.lobby.url)
+    phone.tab.goto(phone.server.url)
     words = f"was cut at frame {read_trace(phone.path).frames:,}:"
     expect(phone.tab.locator("#notice")).to_contain_text(words)
     phone.await_word(words)

@@ -10,17 +10,17 @@ import pytest
 from playwright.sync_api import expect
 
 from ghostplay.browsers import playwright_options
+from ghostplay.browsers.discovery import find
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.finding import find
 from ghostplay.browsers.firefox_prefs import preferences, proxy_preferences
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.browsers.scripted import scripted_page
-from ghostplay.devices import Matrix, open_devices
+from ghostplay.interactive.devices import Matrix, open_devices
 from ghostplay.server import addresses
 from ghostplay.trace.file import read_trace
-from kit import assert_matched, make_trace, page, save_trace
-from recording.desk import await_frames
+from support.desktop import await_frames
+from support.projects import assert_matched, make_trace, page, save_trace
 
 expect.set_options(timeout=30_000)
 # In Firefox, a key changes what the game does.
@@ -46,14 +46,14 @@ GAME = page(
 )
 
 
-def open_in_plain_firefox(url, footprint):
+def open_in_plain_firefox(url, process_group):
     """As its owner would start it: no driver, and no remote protocol."""
     launch = Launch("firefox", channel="system")
     prefs = preferences(launch) | proxy_preferences(launch)
     lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in prefs.items()]
-    (footprint.folder / "user.js").write_text("".join(lines))
-    command = [find(launch).executable, "--headless", "--no-remote", "--profile", str(footprint.folder), url]
-    footprint.start(command, browser_environment(launch, footprint.folder, wants_x=False))
+    (process_group.folder / "user.js").write_text("".join(lines))
+    command = [find(launch).executable, "--headless", "--no-remote", "--profile", str(process_group.folder), url]
+    process_group.start(command, browser_environment(launch, process_group.folder, wants_x=False))
 
 
 def test_a_browser_with_no_driver_joins_the_matrix(game, tmp_path):
@@ -63,15 +63,15 @@ def test_a_browser_with_no_driver_joins_the_matrix(game, tmp_path):
         save_trace(project, name, make_trace(30, [{"frame": 12, "type": "keydown", "key": name[0]}]))
     assert_matched(project.update())
     arguments = ["devices", "--host", "127.0.0.1", "--count", "1", "--json", str(tmp_path / "out.json")]
-    command, footprint = [sys.executable, "-m", "ghostplay", *arguments], Footprint()
+    command, process_group = [sys.executable, "-m", "ghostplay", *arguments], ProcessGroup()
     with subprocess.Popen(command, cwd=project.config.path.parent, stdout=subprocess.PIPE, encoding="utf-8") as harness:
         try:
-            open_in_plain_firefox(next(line.strip() for line in harness.stdout if "http://" in line), footprint)
+            open_in_plain_firefox(next(line.strip() for line in harness.stdout if "http://" in line), process_group)
             harness.wait(120)
             said = harness.stdout.read()
         finally:
             harness.kill()
-            footprint.clear()
+            process_group.clear()
     assert harness.returncode == 1, said
     assert len([line for line in said.splitlines() if "█" in line]) > 15
     results = json.loads((tmp_path / "out.json").read_text())["results"]
@@ -95,15 +95,15 @@ def phone(monkeypatch):
     monkeypatch.setattr(playwright_options, "_CHROMIUM", [*playwright_options._CHROMIUM, rule])
     monkeypatch.setattr(addresses, "EVERYWHERE", addresses.LOOPBACK)
     launch, screen = Launch("chromium", reachable=("desk.test",)), Screen(360, 640, 3, touch=True)
-    with scripted_page(launch, screen, Footprint()) as (tab, _):
+    with scripted_page(launch, screen, ProcessGroup()) as (tab, _):
         yield tab
 
 
 def test_a_phone_records_and_replays_outside_a_secure_context(game, phone):
     project = game(GAME, "state", "[rows.chromium]")
     matrix, said = Matrix(project.config), []
-    with closing(open_devices(project, matrix, said.append, "desk.test")) as lobby:
-        phone.goto(lobby.url)
+    with closing(open_devices(project, matrix, said.append, "desk.test")) as server:
+        phone.goto(server.url)
         assert phone.evaluate("isSecureContext") is False
         expect(phone.locator("#summary")).to_have_text("There are no recordings yet.")
         phone.locator("#new-name").fill("<b>")
@@ -122,7 +122,7 @@ def test_a_phone_records_and_replays_outside_a_secure_context(game, phone):
         expect(phone.locator("#cells")).to_contain_text("a &amp; b")
 
         second_tab = phone.context.new_page()
-        second_tab.goto(lobby.url)
+        second_tab.goto(server.url)
         expect(phone.locator("#gone")).to_contain_text("another tab")
         expect(second_tab.locator("#summary")).to_have_text("1 of 1 matched.")
         second_tab.locator("#new-name").fill("cut short")

@@ -14,8 +14,8 @@ from werkzeug import Request, Response
 
 from ghostplay import Project
 from ghostplay.server.listener import Listener
-from kit import ENGINES, assert_matched, make_trace, page, save_trace, write_files
-from processes import PATIENCE, all_end, browser_processes, descendants, kill_all, matching
+from support.processes import TIMEOUT, all_end, browser_processes, descendants, kill_all, matching
+from support.projects import ENGINES, assert_matched, make_trace, page, save_trace, write_files
 
 GAME = page(
     """
@@ -52,18 +52,18 @@ class Saboteur:
         if callable(fault):
             fault()
         if fault and fault != "loop":
-            self.released.wait(2 * PATIENCE)
+            self.released.wait(2 * TIMEOUT)
         return Response("loop" if fault == "loop" else "", headers={"ETag": f'"{fault}"'})
 
 
 @pytest.fixture(scope="module")
-def arena(tmp_path_factory, shelf):
+def arena(tmp_path_factory, browser_cache):
     """Two recordings with goldens, and the saboteur that serves their game."""
     folder, saboteur = tmp_path_factory.mktemp("faults"), Saboteur()
     with closing(Listener(saboteur)) as server:
         config = f'[game]\nurl = "{server.origin}"\nstate = "frame"\n[network]\nrecord = []\n[replay]\njobs = 1\n'
         write_files(folder, {"playwright.config": config})
-        with Project(folder, shelf=shelf) as project:
+        with Project(folder, browser_cache=browser_cache) as project:
             for name in ("first", "second"):
                 save_trace(project, name, make_trace(frames=20))
             assert_matched(project.update())
@@ -75,7 +75,7 @@ def replay_impatiently(project, saboteur, rows):
     """The timeout is short only while the fault lasts, so that a busy machine fails no healthy cell."""
 
     def shorten():
-        if saboteur.reached.acquire(timeout=PATIENCE):
+        if saboteur.reached.acquire(timeout=TIMEOUT):
             project.config.replay.timeout = 1
 
     def restore(_):
@@ -138,11 +138,11 @@ def test_ctrl_c_in_a_hung_replay_leaves_nothing(arena):
         ) as harness,
     ):
         try:
-            assert all(saboteur.reached.acquire(timeout=2 * PATIENCE) for _ in ENGINES)
+            assert all(saboteur.reached.acquire(timeout=2 * TIMEOUT) for _ in ENGINES)
             processes = descendants(harness.pid)
             assert all(matching(processes, word) for word in ("Xvfb", "MiniBrowser", "firefox", "--type=renderer"))
             os.killpg(harness.pid, signal.SIGINT)
-            said, _ = harness.communicate(timeout=PATIENCE)
+            said, _ = harness.communicate(timeout=TIMEOUT)
         finally:
             harness.kill()
         assert (harness.returncode, "Traceback" in said) == (130, False), said

@@ -8,7 +8,7 @@ import pytest
 from files.disk import files_of_at_most, no_space
 from ghostplay import CouldNotRun
 from ghostplay.trace.file import Journal, read_trace
-from kit import make_trace
+from support.projects import make_trace
 
 PLAY = make_trace(9, [{"frame": frame, "type": "keydown", "key": "a"} for frame in range(1, 10)])
 

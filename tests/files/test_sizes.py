@@ -12,7 +12,7 @@ from ghostplay import BadInput, limits
 from ghostplay.config.file import load_config
 from ghostplay.goldens.store import read_goldens
 from ghostplay.trace.file import read_trace
-from kit import ROOT
+from support.projects import ROOT
 
 MB = 1 << 20
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ghostplay import BadInput, limits
 from ghostplay.trace.file import Journal, read_trace, write_trace
-from kit import ghostplay, make_trace, page, write_game
+from support.projects import ghostplay, make_trace, page, write_game
 
 KEYS = [{"frame": 2, "type": "keydown", "key": "岛"}, {"frame": 5, "type": "keyup", "key": "岛"}]
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
@@ -73,7 +73,7 @@ def test_a_journal_is_a_whole_trace_after_every_write(path, trace, stops):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "line", "cause", "cure"),
+    ("spoil", "line", "cause", "hint"),
     [
         (lambda good: b"", 1, "empty", "record it again"),
         (lambda good: good[: good.rindex(b'{"type"')], 3, "cut short", "Restore"),
@@ -93,9 +93,9 @@ def test_a_journal_is_a_whole_trace_after_every_write(path, trace, stops):
         (lambda good: b'{"version":1,"deep":' + b"[" * 100_000, 1, "recursion", "Restore"),
     ],
 )
-def test_a_bad_trace_is_refused_with_its_line_and_cure(path, good, spoil, line, cause, cure):
+def test_a_bad_trace_is_refused_with_its_line_and_hint(path, good, spoil, line, cause, hint):
     path.write_bytes(spoil(good))
-    with pytest.raises(BadInput, match=rf"^{re.escape(str(path))}, line {line}: .*{cause}.*{cure}"):
+    with pytest.raises(BadInput, match=rf"^{re.escape(str(path))}, line {line}: .*{cause}.*{hint}"):
         read_trace(path)
 
 

@@ -3,8 +3,19 @@ from flask import Flask, request
 
 from ghostplay import BadInput
 from ghostplay.hunt import defaults, faults
-from hunt.hands import ONE_ROW, drag, key, mend, only_finding, played, replays_as_found, trace_of, typed, with_frames
-from kit import ROOT, assert_matched, make_trace, observe
+from support.input_events import (
+    ONE_ROW,
+    drag,
+    key,
+    mend,
+    only_finding,
+    played,
+    replays_as_found,
+    trace_of,
+    typed,
+    with_frames,
+)
+from support.projects import ROOT, assert_matched, make_trace, observe
 
 PLAY = [*typed("abab", start=10, every=9), *drag(50, (10, 10), (50, 50), (90, 90))]
 # For each kind of fault: a game that only that kind can break, and a word that the finding must have.
@@ -68,8 +79,8 @@ def test_faults_strike_alike_on_every_engine(game):
         writing.onabort = () => log.push([key, "aborted"]);
       };
     """
-    fate = {"type": "fault", "method": "GET", "url": "/index.html", "values": [100, 100]}
-    events = [*key(10, "a"), fate | {"frame": 20, "key": "answer-lost"}, *key(20, "b"), *key(24, "c")]
+    injected = {"type": "fault", "method": "GET", "url": "/index.html", "values": [100, 100]}
+    events = [*key(10, "a"), injected | {"frame": 20, "key": "answer-lost"}, *key(20, "b"), *key(24, "c")]
     events += [{"frame": 40, "type": "fault", "key": "storage-full"}, *key(40, "d")]
     for run in observe(game(with_frames(script), "log"), make_trace(60, events)).values():
         assert [entry[:2] for entry in run.final_state] == [
@@ -133,7 +144,7 @@ def test_a_retry_that_pays_twice(tmp_path, open_project):
 
 
 @pytest.mark.parametrize(
-    ("weather", "rule", "word"),
+    ("conditions", "rule", "word"),
     [
         ({"drop": 0.3}, "!closed_ || heard.length === 8", "loses 30%"),
         ({"delay": 60, "jitter": 60}, "heard.every((n, at) => n === at)", "60±60 ms"),
@@ -142,7 +153,7 @@ def test_a_retry_that_pays_twice(tmp_path, open_project):
     ],
     ids=["loss", "jitter", "reordering", "a steady delay keeps the order"],
 )
-def test_socket_messages(game, weather, rule, word):
+def test_socket_messages(game, conditions, rule, word):
     script = """
       var heard = [], closed_ = false;
       const feed = new WebSocket("/feed");
@@ -154,7 +165,7 @@ def test_socket_messages(game, weather, rule, word):
         {"frame": 2 + at, "type": "socket", "url": "/feed", "key": k, "data": d} for at, (k, d) in enumerate(told)
     ]
     project = played(game(with_frames(script), config=f'{ONE_ROW}[invariants]\nfeed = "{rule}"'), events)
-    hunt = project.chaos(runs=2, shrink_runs=0, **weather)
+    hunt = project.chaos(runs=2, shrink_runs=0, **conditions)
     if word:
         assert word in only_finding(hunt).faults[0]
     else:

@@ -5,9 +5,9 @@ from concurrent.futures import Future
 import pytest
 
 from ghostplay import BadInput
-from ghostplay.hunt.hunter import Hunter, Watcher
-from hunt.hands import ONE_ROW, key, mend, only_finding, played, replays_as_found, typed, with_frames
-from kit import ROOT, assert_matched
+from ghostplay.hunt.hunter import Hunter, HuntProgress
+from support.input_events import ONE_ROW, key, mend, only_finding, played, replays_as_found, typed, with_frames
+from support.projects import ROOT, assert_matched
 
 SOUND = with_frames("""
   let hero = { x: 0, gold: 0, ticks: 0, muted: false }, luck = 1, running = false;
@@ -131,7 +131,7 @@ def test_progress_counts_work_that_ends_out_of_turn(game):
     project, first, second = played(game(SOUND, "hero", ONE_ROW), PLAY), Future(), Future()
     second.set_result("second")
 
-    class Releasing(Watcher):
+    class Releasing(HuntProgress):
         def advance(self):
             if not first.done():
                 first.set_result("first, once the second was counted")

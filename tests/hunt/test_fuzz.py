@@ -1,7 +1,7 @@
 import shutil
 from pathlib import Path
 
-from hunt.hands import (
+from support.input_events import (
     ONE_ROW,
     drag,
     keys_of,
@@ -13,7 +13,7 @@ from hunt.hands import (
     typed,
     with_frames,
 )
-from kit import assert_matched
+from support.projects import assert_matched
 
 LOCK = with_frames("""
   var open = 0;

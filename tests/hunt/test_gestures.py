@@ -8,8 +8,8 @@ from ghostplay.hunt.faults import FAULTS, Plan
 from ghostplay.hunt.gestures import GIVEN, gestures_of, with_events
 from ghostplay.hunt.invent import Inventor
 from ghostplay.trace.file import read_trace, write_trace
-from hunt.hands import drag, key
-from kit import ROOT, make_trace
+from support.input_events import drag, key
+from support.projects import ROOT, make_trace
 
 SHIPPED = [path for path in sorted(ROOT.glob("recordings/*/trace.jsonl")) if path.parent.name != "five-minutes"]
 shipped = pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.parent.name)

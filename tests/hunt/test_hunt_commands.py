@@ -1,8 +1,8 @@
 import json
 import shlex
 
-from hunt.hands import ONE_ROW, played, typed, with_frames
-from kit import ghostplay
+from support.input_events import ONE_ROW, played, typed, with_frames
+from support.projects import ghostplay
 
 
 def test_check_prints_its_counts_writes_csv_and_gives_the_command_that_replays(game):

@@ -1,8 +1,8 @@
 import pytest
 
 from ghostplay import BadInput, CouldNotRun
-from hunt.hands import ONE_ROW, mend, played, typed, with_frames
-from kit import assert_matched, make_trace, observe
+from support.input_events import ONE_ROW, mend, played, typed, with_frames
+from support.projects import assert_matched, make_trace, observe
 
 SHOP = with_frames("""
   class Purse { coins = 2; get isEmpty() { return this.coins === 0; } }
@@ -22,7 +22,7 @@ SHOP = with_frames("""
 
 def broken(project, events, frames=30, rows=()):
     runs = observe(project, make_trace(frames, events), rows=rows)
-    (seen,) = {tuple((rule.name, rule.frame) for rule in run.broken) for run in runs.values()}
+    (seen,) = {tuple((rule.name, rule.frame) for rule in run.violations) for run in runs.values()}
     return dict(seen)
 
 

@@ -2,7 +2,7 @@
 
 from ghostplay.config.file import load_config
 from ghostplay.hunt.live import _apps_answers
-from kit import ROOT, make_trace
+from support.projects import ROOT, make_trace
 
 
 def test_only_a_long_poll_stays_in_the_trace():

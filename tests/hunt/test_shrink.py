@@ -1,6 +1,17 @@
 import random
 
-from hunt.hands import ONE_ROW, drag, key, keys_of, only_finding, played, replays_as_found, trace_of, typed, with_frames
+from support.input_events import (
+    ONE_ROW,
+    drag,
+    key,
+    keys_of,
+    only_finding,
+    played,
+    replays_as_found,
+    trace_of,
+    typed,
+    with_frames,
+)
 
 
 def test_to_the_known_minimum_of_the_same_failure(game):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from kit import assert_matched
-from played import frames, play_bare, record, until
+from support.projects import assert_matched
+from support.recorded_pages import frames, play_bare, record, until
 
 PAGE = Path(__file__).with_name("pages") / "desk.html"
 PLUG = """([pressed, axis]) => {

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from ghostplay.browsers.driver import Gesture
-from ghostplay.messages.options import Options
-from ghostplay.runs.lane import screen_of
+from ghostplay.protocol.options import Options
+from ghostplay.replay.worker import screen_of
 from ghostplay.trace.schema import Trace
-from kit import make_trace, observe, page
+from support.projects import make_trace, observe, page
 
 PAGE = Path(__file__).with_name("pages") / "desk.html"
 LAST_KEY = "z"
@@ -33,7 +33,7 @@ PLAY = [
 ]
 
 
-def record_on(lane, gestures):
+def record_on(worker, gestures):
     events, started, played = [], threading.Event(), threading.Event()
 
     def keep(batch):
@@ -44,8 +44,8 @@ def record_on(lane, gestures):
             played.set()
 
     start = make_trace()
-    session, driver = lane.serve(start, Options(), keep), lane.driver()
-    driver.open(lane.url(start.header), screen_of(lane.row, start.header))
+    session, driver = worker.serve(start, Options(), keep), worker.driver()
+    driver.open(worker.url(start.header), screen_of(worker.row, start.header))
     assert started.wait(60)
     for gesture in [*gestures, *press(LAST_KEY)]:
         driver.perform(gesture)

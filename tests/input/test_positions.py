@@ -1,6 +1,6 @@
 """Positions follow their target where an engine lays the page out differently."""
 
-from kit import agreed_state, make_trace, page
+from support.projects import agreed_state, make_trace, page
 
 BODY = """<canvas id="board" width="200" height="100" style="position: absolute"></canvas>
   <button id="buy" style="position: absolute; top: 250px"></button>"""

@@ -2,8 +2,8 @@
 
 import json
 
-from kit import assert_matched, make_trace, observe, page
-from played import frames, record
+from support.projects import assert_matched, make_trace, observe, page
+from support.recorded_pages import frames, record
 
 STYLE = """<style>
   #b, .b, iframe { position: absolute; left: 20px; top: 20px; width: 100px; height: 60px; border: 0; padding: 0 }
@@ -113,7 +113,7 @@ def reported(game, cases, config=""):
     assert [(run.errors, run.final_state) for run in runs.values()] == [([], downs)] * len(runs)
     names = list(cases)
     return {
-        row: [(names[p.frame // 2 - 1], p.target, p.reason) for p in run.blocked_presses] for row, run in runs.items()
+        row: [(names[p.frame // 2 - 1], p.subject, p.value) for p in run.facts["presses"]] for row, run in runs.items()
     }
 
 
@@ -147,4 +147,4 @@ def test_nothing_that_a_player_did_is_reported(game):
     played = record(game(page("var seen = []; onclick = (e) => seen.push(e.target.id)", body), "seen"), play)
     assert_matched(played.results)
     assert played.live[-3:] == ["item", "far", "far"]
-    assert [run.blocked_presses for run in observe(played.project, played.trace).values()] == [[]] * 3
+    assert [run.facts["presses"] for run in observe(played.project, played.trace).values()] == [[]] * 3

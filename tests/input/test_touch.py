@@ -2,8 +2,8 @@
 
 import pytest
 
-from kit import agreed_state, assert_matched, make_trace, page
-from played import frames, record, until
+from support.projects import agreed_state, assert_matched, make_trace, page
+from support.recorded_pages import frames, record, until
 
 BODY = """<style>div { float: left; width: 100px; height: 100px; touch-action: none }</style>
   <div id="stick"></div><div id="fire" ontouchstart="seen.inline = event.touches.length"></div><div id="coin"></div>"""

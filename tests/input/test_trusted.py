@@ -2,9 +2,9 @@
 
 import pytest
 
-from ghostplay.messages.options import Options
-from kit import ENGINES, assert_matched, make_trace, observe, outcomes, page, write_files
-from played import record, until
+from ghostplay.protocol.options import Options
+from support.projects import ENGINES, assert_matched, make_trace, observe, outcomes, page, write_files
+from support.recorded_pages import record, until
 
 BODY = """<style>body > * { position: absolute; top: 0; width: 80px; height: 80px; padding: 0; border: 0 }</style>
   <canvas id="board" style="left: 0"></canvas><input id="player" style="left: 100px">

@@ -8,12 +8,12 @@ import pytest
 from werkzeug import Client, Request, Response
 
 from ghostplay.config.file import load_config
-from ghostplay.messages.options import Options
+from ghostplay.protocol.options import Options
 from ghostplay.server import session as sessions
 from ghostplay.server.app import create_app
+from ghostplay.server.games.proxy import proxy_app
 from ghostplay.server.listener import Listener
-from ghostplay.server.proxy import proxy_app
-from kit import make_trace, write_game
+from support.projects import make_trace, write_game
 
 STEP = 10
 

@@ -11,10 +11,10 @@ from websockets.sync.client import connect
 from websockets.sync.server import serve
 
 from ghostplay.errors import CouldNotRun
+from ghostplay.server.games.proxy import proxy_app
 from ghostplay.server.listener import Listener
-from ghostplay.server.proxy import proxy_app
-from kit import agreed_state, assert_matched, make_trace, observe, page, save_trace, write_files
-from played import record, until
+from support.projects import agreed_state, assert_matched, make_trace, observe, page, save_trace, write_files
+from support.recorded_pages import record, until
 
 APP = """
 import secrets, time

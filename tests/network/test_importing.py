@@ -8,7 +8,7 @@ import pytest
 from ghostplay.config.file import load_config
 from ghostplay.errors import BadInput
 from ghostplay.server import games
-from kit import write_files
+from support.projects import write_files
 
 LAYOUTS = {
     "module": ("twin", {"twin.py": "import twin_rules\ndef create(): return twin_rules.WHO"}, "twin_rules.py"),

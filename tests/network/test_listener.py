@@ -10,7 +10,7 @@ import pytest
 from werkzeug import Response
 
 from ghostplay.server.listener import Listener
-from processes import PATIENCE
+from support.processes import TIMEOUT
 
 
 @pytest.mark.parametrize("resets", [False, True], ids=["hangs up", "resets"])
@@ -20,17 +20,17 @@ def test_an_answer_is_closed_once_when_the_browser(resets):
     def body():
         handlers.append(threading.current_thread())
         yield b"level"
-        gone.wait(PATIENCE)
+        gone.wait(TIMEOUT)
 
     answer = Response(body(), headers={"Content-Length": "5"})
     answer.call_on_close(lambda: closed.append(True))
     with closing(Listener(answer)) as listener:
         url = urlsplit(listener.origin)
-        with socket.create_connection((url.hostname, url.port), PATIENCE) as browser, browser.makefile("rb") as heard:
+        with socket.create_connection((url.hostname, url.port), TIMEOUT) as browser, browser.makefile("rb") as heard:
             browser.sendall(f"GET / HTTP/1.1\r\nHost: {url.netloc}\r\n\r\n".encode())
             assert b"\r\n" in heard
             assert heard.read(5) == b"level"
             browser.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", resets, 0))
         gone.set()
-        handlers[0].join(PATIENCE)
+        handlers[0].join(TIMEOUT)
     assert closed == [True]

@@ -14,9 +14,9 @@ from werkzeug.serving import make_server
 from ghostplay import Project
 from ghostplay.reports.writing import write_reports
 from ghostplay.server.listener import Listener
-from kit import assert_matched, outcomes, write_files
 from network.arcade import COOKIE, PASSWORD, TICKET, TOKEN, Arcade
-from played import record, until
+from support.projects import assert_matched, outcomes, write_files
+from support.recorded_pages import record, until
 
 VIP = "v1p-4c4c4c"
 
@@ -37,7 +37,7 @@ def outside_host(stack, calls):
 
 
 @pytest.fixture(scope="module")
-def world(tmp_path_factory, shelf):
+def world(tmp_path_factory, browser_cache):
     arcade, folder, calls = Arcade(), tmp_path_factory.mktemp("traffic"), []
 
     def room(connection):
@@ -60,7 +60,7 @@ def world(tmp_path_factory, shelf):
         config = f"""[game]\nurl = "{url}"\nentry = "?allowed={allowed}&refused={refused}&socket={socket}"
             state = "seen"\nstorage.cookies.vip = "{VIP}"\n[network]\nallow = ["{allowed}", "{socket}"]"""
         write_files(folder, {"playwright.config": config})
-        played = record(stack.enter_context(Project(folder, shelf=shelf)), play)
+        played = record(stack.enter_context(Project(folder, browser_cache=browser_cache)), play)
         yield SimpleNamespace(played=played, arcade=arcade, calls=calls, allowed=allowed, refused=refused)
 
 

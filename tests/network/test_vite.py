@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from kit import ROOT, agreed_state, make_trace, write_files
+from support.projects import ROOT, agreed_state, make_trace, write_files
 
 FILES = {
     "index.html": '<!doctype html><div id="hero"></div><script type="module" src="/main.ts"></script>',

@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from kit import make_trace, observe, page
+from support.projects import make_trace, observe, page
 
 FLAT = 'const x = c.getContext("2d"), other = new OffscreenCanvas(9, 9).getContext("2d");'
 GL = 'const gl = c.getContext("webgl"), B = gl.ARRAY_BUFFER; gl.bindBuffer(B, gl.createBuffer());'

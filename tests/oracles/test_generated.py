@@ -4,8 +4,8 @@ from pathlib import Path
 
 from ghostplay.goldens.images import decode
 from ghostplay.goldens.shortcut import plan_shortcut
-from ghostplay.messages.options import Options
-from kit import make_trace, observe, page, write_files
+from ghostplay.protocol.options import Options
+from support.projects import make_trace, observe, page, write_files
 
 SEED, FRAMES, SIDE, COLUMNS = 20300304, 16, 32, 15
 # Browsers keep only 16 WebGL contexts.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit import agreed_state, make_trace, observe, page
+from support.projects import agreed_state, make_trace, observe, page
 
 FRAMES = 40
 

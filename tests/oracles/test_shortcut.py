@@ -5,9 +5,9 @@ import io
 import pytest
 from PIL import Image
 
-from ghostplay.messages.options import Options
-from ghostplay.runs.lane import Lane
-from kit import assert_matched, make_trace, observe, page, save_trace, write_files
+from ghostplay.protocol.options import Options
+from ghostplay.replay.worker import BrowserWorker
+from support.projects import assert_matched, make_trace, observe, page, save_trace, write_files
 
 FRAMES = 40
 CANVAS = '<canvas id="c" width="200" height="100"></canvas>'
@@ -75,13 +75,13 @@ def open_recorded(game, files):
 
 def skipped_frames(monkeypatch):
     """Fills with the number of frames that each later run leaves out."""
-    counts, serve = [], Lane.serve
+    counts, serve = [], BrowserWorker.serve
 
-    def counting(lane, trace, options, *rest, **more):
+    def counting(worker, trace, options, *rest, **more):
         counts.append(sum(last - first + 1 for spans in options.skip.values() for first, last in spans))
-        return serve(lane, trace, options, *rest, **more)
+        return serve(worker, trace, options, *rest, **more)
 
-    monkeypatch.setattr(Lane, "serve", counting)
+    monkeypatch.setattr(BrowserWorker, "serve", counting)
     return counts
 
 

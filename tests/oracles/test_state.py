@@ -6,7 +6,7 @@ import random
 import pytest
 
 from ghostplay import CouldNotRun
-from kit import ENGINES, agreed_state, make_trace, observe, page, save_trace, write_files
+from support.projects import ENGINES, agreed_state, make_trace, observe, page, save_trace, write_files
 
 FORMS = {
     "-0": 0,

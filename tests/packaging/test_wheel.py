@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from kit import ENGINES, ROOT
-from suites import clean_environment, read_cells, run
+from support.projects import ENGINES, ROOT
+from support.suites import clean_environment, read_cells, run
 
 
 def must(*command, cwd):

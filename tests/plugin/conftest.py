@@ -1,3 +1,3 @@
-from suites import folder, original
+from support.suites import folder, original
 
 __all__ = ["folder", "original"]

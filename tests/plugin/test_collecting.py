@@ -5,8 +5,8 @@ from contextlib import chdir
 
 import pytest
 
-from kit import add_to_config, write_files
-from suites import NAMES, run_pytest
+from support.projects import add_to_config, write_files
+from support.suites import NAMES, run_pytest
 
 ROWS = ["chromium", "big 屏"]
 ALL = [f"{name} on {row}" for name in NAMES for row in ROWS]

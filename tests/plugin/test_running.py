@@ -6,14 +6,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ghostplay.reports.words import explain
-from kit import assert_matched, snapshot, write_files
-from suites import NAMES, copy_suite, plant_bug, read_cells, run_pytest
+from ghostplay.reports.formatting import explain
+from support.projects import assert_matched, snapshot, write_files
+from support.suites import NAMES, copy_suite, plant_bug, read_cells, run_pytest
 
 CONFTEST = """
 import pytest
 from ghostplay.browsers.driver import Launch
-from ghostplay.browsers.finding import find
+from ghostplay.browsers.discovery import find
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
@@ -121,8 +121,8 @@ def test_page_tests_run_beside_it(mixed):
 def test_headed_and_channel_reach_the_browser_and_a_missing_one_fails(folder):
     test = """
 def test_launch(ghostplay_project):
-    with ghostplay_project.pool.lane("chromium") as lane:
-        assert (lane.launch.headed, lane.launch.channel) == (True, "no-such-channel")
+    with ghostplay_project.pool.worker("chromium") as worker:
+        assert (worker.launch.headed, worker.launch.channel) == (True, "no-such-channel")
 """
     write_files(folder, {"test_own.py": test})
     flags = ["--headed", "--browser-channel", "no-such-channel", "--browser", "chromium", "--browser", "webkit"]

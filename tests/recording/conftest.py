@@ -1,17 +1,17 @@
 import pytest
 
 from ghostplay.browsers.display import start_xvfb
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 
 
 @pytest.fixture
 def desktop(monkeypatch):
     """A display of the test's own, so that its pointer hovers over no other test's window."""
-    footprint = Footprint(gently=True)
+    process_group = ProcessGroup(gently=True)
     try:
-        for name, value in (start_xvfb(footprint, 30) | {"DBUS_SESSION_BUS_ADDRESS": "disabled:"}).items():
+        for name, value in (start_xvfb(process_group, 30) | {"DBUS_SESSION_BUS_ADDRESS": "disabled:"}).items():
             monkeypatch.setenv(name, value)
         monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
         yield
     finally:
-        footprint.clear()
+        process_group.clear()

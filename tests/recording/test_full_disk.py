@@ -8,9 +8,9 @@ import pytest
 
 from files.disk import no_space
 from ghostplay import CouldNotRun
-from ghostplay.recorder import Draft
+from ghostplay.recorder import PendingRecording
 from ghostplay.trace.file import Journal, write_trace
-from kit import make_trace, page, save_trace, snapshot, write_files
+from support.projects import make_trace, page, save_trace, snapshot, write_files
 
 
 @pytest.fixture
@@ -30,12 +30,12 @@ def test_a_kill_during_the_first_write_leaves_no_recording_and_the_name_free(pro
     write_files(root, left)
     assert list((root / "other").iterdir())
     assert [recording.name for recording in project.recordings()] == ["level"]
-    assert Draft(project.config, "other").written.name == "other"
+    assert PendingRecording(project.config, "other").written.name == "other"
 
 
 @pytest.mark.parametrize("failing", ["level", "level-new"])
 def test_a_move_that_fails_leaves_the_old_recording_where_it_was(project, monkeypatch, failing):
-    draft, rename, copy = Draft(project.config, "level", force=True), os.rename, shutil.copyfile
+    draft, rename, copy = PendingRecording(project.config, "level", force=True), os.rename, shutil.copyfile
     write_trace(draft.written.trace_path, make_trace(5))
     before = snapshot(project.config.path.parent)
 

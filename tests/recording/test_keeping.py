@@ -9,14 +9,14 @@ from contextlib import contextmanager
 import pytest
 
 from ghostplay import BadInput, CouldNotRun
-from ghostplay.messages.observation import Batch
-from ghostplay.messages.options import Options
-from ghostplay.recorder import Draft, Take
+from ghostplay.protocol.observation import Batch
+from ghostplay.protocol.options import Options
+from ghostplay.recorder import PendingRecording, Recorder
 from ghostplay.trace.file import read_trace
-from kit import assert_matched, make_trace, outcomes, page, save_trace, snapshot, write_files
-from played import frames
-from processes import all_end, browser_processes, descendants, eventually, kill_all, matching
-from recording.desk import SKETCH, Person, await_frames, frames_in
+from support.desktop import SKETCH, Person, await_frames, frames_in
+from support.processes import all_end, browser_processes, descendants, eventually, kill_all, matching
+from support.projects import assert_matched, make_trace, outcomes, page, save_trace, snapshot, write_files
+from support.recorded_pages import frames
 
 ONE_ROW = "[rows.chromium]"
 
@@ -169,9 +169,9 @@ def test_a_blocked_host_is_told_during_the_play(game):
 def test_last_words_that_come_after_the_end_change_nothing(game):
     """A page sends them as its window closes, and a busy machine may deliver them late."""
     project = game(page(""), config=ONE_ROW)
-    draft = Draft(project.config, "level", force=False)
-    with project.pool.lane("chromium") as lane:
-        with Take(lane, draft, make_trace(0), Options(), print) as take:
+    draft = PendingRecording(project.config, "level", force=False)
+    with project.pool.worker("chromium") as worker:
+        with Recorder(worker, draft, make_trace(0), Options(), print) as take:
             take.session.receive([Batch(0, states=[7, 8], traits=["started"])])
         take.session.receive([Batch(1, states=[9])])
     assert (list(take.live.run.states), read_trace(draft.recording.trace_path).frames) == ([7, 8], 2)
@@ -180,7 +180,7 @@ def test_last_words_that_come_after_the_end_change_nothing(game):
 def test_a_draft_passes_over_an_earlier_one(game):
     project = game(page(""))
     write_files(project.config.paths.recordings, {"a/trace.jsonl": "old", "a-new/trace.jsonl": "from a kill"})
-    assert Draft(project.config, "a", force=True).written.name == "a-new1"
+    assert PendingRecording(project.config, "a", force=True).written.name == "a-new1"
 
 
 def test_a_person_needs_a_display(game, monkeypatch):

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
-from kit import ENGINES, assert_matched, write_files
-from processes import PATIENCE, eventually
-from recording.desk import SKETCH, STOP_RED, Person, await_frames
+from support.desktop import SKETCH, STOP_RED, Person, await_frames
+from support.processes import TIMEOUT, eventually
+from support.projects import ENGINES, assert_matched, write_files
 
 pytestmark = pytest.mark.usefixtures("desktop")
 ISLAND = '[game]\nwsgi = "merge_island:create_app"\nstate = "game.state()"\nviewport = [800, 600]\n'
@@ -24,7 +24,7 @@ def record_person(project, play, **settings):
         try:
             person.sit_down()
             play(person, path)
-            assert saved.wait(PATIENCE)
+            assert saved.wait(TIMEOUT)
         except BaseException:
             # A person's recording has no timeout.
             _thread.interrupt_main()

@@ -1,11 +1,11 @@
 import pytest
 from msgspec.structs import replace
 
-from ghostplay.compare.across import weigh_rows
 from ghostplay.compare.comparison import Comparison
+from ghostplay.compare.matrix import weigh_rows
 from ghostplay.compare.verdict import Evidence
-from ghostplay.messages.observation import PageError
-from verdicts.made_up import Bench, run_of
+from ghostplay.protocol.observation import PageError
+from support.fake_runs import FakeProject, run_of
 
 MARKUP = "</script><img src=x onerror=alert(1)>`|[bold]*@@DATA@@\x1b[2J"
 
@@ -13,15 +13,15 @@ MARKUP = "</script><img src=x onerror=alert(1)>`|[bold]*@@DATA@@\x1b[2J"
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     """Every outcome, on two rows. The last recording has markup wherever a game or a stranger could put it."""
-    bench = Bench(tmp_path_factory.mktemp("reports"))
-    bench.update_all()
+    fake_project = FakeProject(tmp_path_factory.mktemp("reports"))
+    fake_project.update_all()
 
     def result(name, row, run, outcome="matched", **fields):
-        bench.config.paths.results = bench.config.path.parent / "results" / str(len(made))
+        fake_project.config.paths.results = fake_project.config.path.parent / "results" / str(len(made))
         run.frame_ms, run.build = [0.5, 2.0, 1.0], f"{row} 1.0"
-        cell = bench.cell(row)
+        cell = fake_project.cell(row)
         repeat = Comparison.of_replays(run_of() if outcome == "unrepeatable" else run, run, cell.rules)
-        evidence = Evidence(run=run, comparisons=[repeat, cell.against_golden(bench.expected(row), run)])
+        evidence = Evidence(run=run, comparisons=[repeat, cell.against_golden(fake_project.expected(row), run)])
         made.append(replace(cell.result(evidence), recording=name, outcome=outcome, **fields))
 
     made = []

@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from ghostplay import BadInput, Result
+from ghostplay.reports.grouping import group_results, printable
 from ghostplay.reports.results_file import read_results
-from ghostplay.reports.stories import printable, stories
 from ghostplay.reports.terminal import Terminal
 from ghostplay.reports.writing import write_reports
 
@@ -33,7 +33,7 @@ def test_the_terminal_tells_a_fault_once_and_markup_as_text(results, tmp_path, c
 def test_a_title_names_only_cells_that_have_the_fault():
     cells = ["a1", "a2", "b1", "b2", "c2"]
     errors = [Result(recording=name, browser=row, outcome="error", message="No goldens.") for name, row in cells]
-    assert [story.title for story in stories(errors)] == ["a, b on 1, 2: error", "c on 2: error"]
+    assert [story.title for story in group_results(errors)] == ["a, b on 1, 2: error", "c on 2: error"]
 
 
 def test_no_results_make_empty_reports(tmp_path):

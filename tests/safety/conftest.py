@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from ghostplay.config.file import load_config
-from ghostplay.messages.options import Options
-from ghostplay.runs.lane import Lane
-from kit import make_trace
+from ghostplay.protocol.options import Options
+from ghostplay.replay.worker import BrowserWorker
+from support.projects import make_trace
 
 
 @pytest.fixture
@@ -18,9 +18,9 @@ def serve():
 
         def start(folder):
             config, trace = load_config(folder), make_trace()
-            lane = stack.enter_context(closing(Lane(config, "chromium", config.rows["chromium"])))
-            session = lane.serve(trace, Options())
-            url = urlsplit(lane.url(trace.header))
+            worker = stack.enter_context(closing(BrowserWorker(config, "chromium", config.rows["chromium"])))
+            session = worker.serve(trace, Options())
+            url = urlsplit(worker.url(trace.header))
 
             def ask(target, headers=(), method="GET", body=None):
                 with closing(http.client.HTTPConnection(url.hostname, url.port)) as connection:
@@ -28,6 +28,6 @@ def serve():
                     response = connection.getresponse()
                     return SimpleNamespace(status=response.status, headers=response.headers, body=response.read())
 
-            return SimpleNamespace(ask=ask, url=url, lane=lane, session=session)
+            return SimpleNamespace(ask=ask, url=url, worker=worker, session=session)
 
         yield start

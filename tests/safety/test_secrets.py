@@ -9,8 +9,8 @@ from werkzeug import Request, Response
 from ghostplay.server.cookies import CookieJar
 from ghostplay.trace.schema import Event
 from ghostplay.trace.secrets import Scrubber
-from kit import assert_matched, page, write_files
-from played import frames, record, until
+from support.projects import assert_matched, page, write_files
+from support.recorded_pages import frames, record, until
 
 CLAIMS = "eyJhbGciOiJIUzI1NiJ9.eyJuYW1lIjoiQWRhIn0."
 

@@ -7,9 +7,9 @@ import psutil
 import pytest
 from werkzeug import Request, Response
 
-from ghostplay.messages.options import Options
+from ghostplay.protocol.options import Options
 from ghostplay.server.listener import Listener
-from kit import make_trace, write_files, write_game
+from support.projects import make_trace, write_files, write_game
 
 FILES = {
     "index.html": "Game",
@@ -87,7 +87,7 @@ def test_an_endpoint_needs_the_token_of_the_open_run(server, endpoint, method):
 
     address = server.session.address
     assert (status(address), status("wrong/" + address.partition("/")[2])) == (200, 403)
-    server.lane.serve(make_trace(), Options())
+    server.worker.serve(make_trace(), Options())
     assert status(address) == 403
 
 

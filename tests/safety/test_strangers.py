@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from kit import agreed_state, assert_matched, make_trace, page, save_trace
+from support.projects import agreed_state, assert_matched, make_trace, page, save_trace
 
 MARKUP = '"></script><script>seen.ran = true</script><img src=x onerror="seen.ran = true">&amp;'
 ELSEWHERE = [

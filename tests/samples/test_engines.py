@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from kit import assert_matched
+from support.projects import assert_matched
 
 SAMPLES = Path(__file__).parent
 

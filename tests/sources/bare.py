@@ -13,9 +13,9 @@ from flask import request
 from ghostplay.browsers.driver import Launch, Screen
 from ghostplay.browsers.launching import launch
 from ghostplay.server.listener import Listener
-from kit import ENGINES
 from sources.cases import CASES
 from sources.site import create_quick_app
+from support.projects import ENGINES
 
 app, reports = create_quick_app(), queue.SimpleQueue()
 app.post("/outcomes")(lambda: reports.put(json.loads(request.get_data())) or "")

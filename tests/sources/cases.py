@@ -2,8 +2,8 @@
 
 import re
 
-from kit import START, make_trace, write_files
 from sources.site import PAGES
+from support.projects import START, make_trace, write_files
 
 _NAME = re.compile(r"""^(?:check|tamed)\(\s*(["'])(.*?)\1,""", re.MULTILINE)
 CASES = {
@@ -20,8 +20,8 @@ def write_site(folder, app="create_app", state="outcomes"):
     return folder
 
 
-def run_page(lane, page):
-    with lane.play(make_trace(1, entry=f"run/{page}", **SURROUNDINGS)) as playback:
+def run_page(worker, page):
+    with worker.play(make_trace(1, entry=f"run/{page}", **SURROUNDINGS)) as playback:
         while playback.frame < 10_000 and not playback.run_to(playback.frame + 300).state["done"]:
             pass
         return playback.finish()

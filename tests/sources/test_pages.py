@@ -5,13 +5,13 @@ from functools import cache, partial
 import pytest
 
 from ghostplay import Project
-from kit import ENGINES
 from sources.cases import CASES, run_page, write_site
+from support.projects import ENGINES
 
 
 @pytest.fixture(scope="module")
-def runs_of(shelf, tmp_path_factory):
-    with Project(write_site(tmp_path_factory.mktemp("site")), shelf=shelf) as project:
+def runs_of(browser_cache, tmp_path_factory):
+    with Project(write_site(tmp_path_factory.mktemp("site")), browser_cache=browser_cache) as project:
 
         @cache
         def started(page):

@@ -6,10 +6,10 @@ from ghostplay import Project
 from ghostplay.browsers import firefox_prefs
 from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.images import decode
-from kit import ENGINES, agreed_state, assert_matched, make_trace, observe, page, save_trace
-from played import until
 from sources.cases import CASES, SURROUNDINGS, write_site
 from sources.site import MADE
+from support.projects import ENGINES, agreed_state, assert_matched, make_trace, observe, page, save_trace
+from support.recorded_pages import until
 
 
 def test_a_live_run_of_every_page_replays_to_its_digests(open_project, tmp_path):

@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from kit import agreed_state, make_trace, page
+from support.projects import agreed_state, make_trace, page
 
 
 def planned_timers(dice, depth):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ghostplay.server import edit_cache, scripts
+from ghostplay.server.rewriting import edit_cache, scripts
 
 LARGE = b"location.reload(); //" + b" " * scripts.LARGE_BYTES
 EDITS = ((0, 9, b"location.__ghostplay."),)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from kit import assert_matched, make_trace, observe, page
-from played import record, until
+from support.projects import assert_matched, make_trace, observe, page
+from support.recorded_pages import record, until
 
 FILES = {
     "index.html": (Path(__file__).with_name("pages") / "frames.html").read_bytes(),

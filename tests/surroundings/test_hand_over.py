@@ -3,7 +3,7 @@
 import pytest
 
 from ghostplay import CouldNotRun
-from kit import make_trace, observe, page, write_files
+from support.projects import make_trace, observe, page, write_files
 
 # Each page checks what the last one saved as it went, and then makes the next move.
 GAME = page(

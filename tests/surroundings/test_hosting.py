@@ -11,7 +11,7 @@ from werkzeug import Client
 
 from ghostplay.config.file import load_config
 from ghostplay.server.games import game_factory
-from kit import agreed_state, make_trace, page, write_files
+from support.projects import agreed_state, make_trace, page, write_files
 
 WASM = b"\0asm\1\0\0\0"
 ISOLATED = """

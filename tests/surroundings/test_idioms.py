@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from kit import agreed_state, make_trace, page
-from played import play_bare, until
+from support.projects import agreed_state, make_trace, page
+from support.recorded_pages import play_bare, until
 
 FILES = {
     "index.html": (Path(__file__).with_name("pages") / "idioms.html").read_bytes(),

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from kit import agreed_state, assert_matched, make_trace, page
-from played import record, until
+from support.projects import agreed_state, assert_matched, make_trace, page
+from support.recorded_pages import record, until
 
 PAGES = Path(__file__).with_name("pages")
 HEAD = '<!doctype html><meta charset="utf-8"><script src="journal.js"></script>'

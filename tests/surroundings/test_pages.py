@@ -5,7 +5,7 @@ import hashlib
 
 import pytest
 
-from kit import agreed_state, make_trace, page
+from support.projects import agreed_state, make_trace, page
 
 TELL = "<script>parent.seen[location.pathname.slice(1, -5)] = [%s, document.compatMode, Date.now()]</script>"
 ENCODED = {

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ghostplay.server.edits import edited
-from ghostplay.server.rewrite import page_edits
-from ghostplay.server.scripts import rewrite_script
+from ghostplay.server.rewriting.edits import edited
+from ghostplay.server.rewriting.pages import page_edits
+from ghostplay.server.rewriting.scripts import rewrite_script
 
 
 def rewrite_page(page, *rest):

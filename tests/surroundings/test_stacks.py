@@ -8,12 +8,12 @@ import pytest
 from werkzeug import Request, Response
 
 from ghostplay.browsers.driver import Screen
-from ghostplay.messages.observation import Batch
+from ghostplay.protocol.observation import Batch
 from ghostplay.server.games import game_factory
 from ghostplay.server.listener import Listener
-from ghostplay.server.positions import Positions, shifts_of
-from hunt.hands import ONE_ROW, keys_of, only_finding, played, typed
-from kit import ENGINES, make_trace
+from ghostplay.server.rewriting.positions import Positions, shifts_of
+from support.input_events import ONE_ROW, keys_of, only_finding, played, typed
+from support.projects import ENGINES, make_trace
 
 REWRITTEN = "e.isTrusted, 1.5 ** 3, () => [location.reload(), import('a')]"
 
@@ -62,13 +62,13 @@ def test_stacks_are_as_without_ghostplay(game, row):
         told.put(request.get_data(as_text=True))
         return Response()
 
-    with project.pool.lane(row) as lane, closing(Listener(plain)) as server:
-        lane.driver().open(f"{server.origin}/index.html", Screen(480, 320))
+    with project.pool.worker(row) as worker, closing(Listener(plain)) as server:
+        worker.driver().open(f"{server.origin}/index.html", Screen(480, 320))
         real = places(told.get(timeout=60))
         assert len(real) == 15
         # The second run has its scripts from the browser's cache.
         for seed in (1, 1234567):
-            errors = lane.observe(make_trace(2, seed=seed)).errors
+            errors = worker.observe(make_trace(2, seed=seed)).errors
             assert len(errors) == 7
             assert places("\n".join(error.stack for error in errors)) == real
 

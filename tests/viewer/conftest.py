@@ -2,7 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from ghostplay.viewer import open_viewer
+from ghostplay.interactive.viewer import open_viewer
 
 
 @pytest.fixture
@@ -11,8 +11,8 @@ def view(tab):
     with ExitStack() as stack:
 
         def show(project, name, frame, by_itself=False, force=False):
-            lobby = open_viewer(project, str(name), lambda _: None, None if by_itself else frame, force=force)
-            viewer = stack.enter_context(closing(lobby))
+            server = open_viewer(project, str(name), lambda _: None, None if by_itself else frame, force=force)
+            viewer = stack.enter_context(closing(server))
             stack.callback(tab.goto, "about:blank")
             tab.goto(viewer.url)
             tab.wait_for_selector(f'body[data-mode="paused"][data-frame="{frame}"]')

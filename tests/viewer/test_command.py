@@ -5,7 +5,7 @@ import sys
 
 import urllib3
 
-from kit import make_trace, page, save_trace
+from support.projects import make_trace, page, save_trace
 
 
 def test_view_prints_a_secret_url_on_loopback_and_ends_at_ctrl_c(game):

@@ -1,7 +1,7 @@
 import pytest
 
-from ghostplay.viewer.inputs import Inputs
-from kit import make_trace
+from ghostplay.interactive.viewer.inputs import Inputs
+from support.projects import make_trace
 
 FINGER = {"device": "touch", "pointer": 2, "buttons": 1}
 EVENTS = [

@@ -1,7 +1,7 @@
 """A person looks at the viewer's picture, so it never shows the shortcut's marker."""
 
-from ghostplay.viewer.reel import Reel
-from kit import make_trace, page, save_trace
+from ghostplay.interactive.viewer.timeline import Timeline
+from support.projects import make_trace, page, save_trace
 
 # The marker would last in the lower half, which is never painted.
 GAME = """var context = c.getContext("2d");
@@ -11,7 +11,7 @@ GAME = """var context = c.getContext("2d");
 
 
 def test_a_long_seek_leaves_no_marker(game, view, tab, monkeypatch):
-    monkeypatch.setattr(Reel, "skippable", lambda _: {"0": 4})
+    monkeypatch.setattr(Timeline, "skippable", lambda _: {"0": 4})
     project = game(page(GAME, "<canvas id=c></canvas>"), None, "[rows.chromium]")
     save_trace(project, "long", make_trace(500))
     view(project, "long", 450)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ghostplay.viewer.reel import Reel
-from ghostplay.viewer.transport import Transport
-from kit import assert_matched, make_trace, page, save_trace, write_files
+from ghostplay.interactive.viewer.timeline import Timeline
+from ghostplay.interactive.viewer.transport import Transport
+from support.projects import assert_matched, make_trace, page, save_trace, write_files
 
 # The game rests from frame 500 to 700, and its canvas then keeps the last picture.
 GAME = page(
@@ -36,10 +36,10 @@ def test_the_picture_after_a_long_seek(game, target, side, skips):
     assert_matched(project.update())
     write_files(project.config.game.dir, {"index.html": GAME.replace("SIDE", side)})
     (recording,) = project.recordings()
-    with project.pool.lane("chromium") as lane:
-        with lane.play(recording.trace) as playback:
+    with project.pool.worker("chromium") as worker:
+        with worker.play(recording.trace) as playback:
             whole = playback.screenshot(target)
-        transport = Transport(lane, Reel(project.config, recording))
+        transport = Transport(worker, Timeline(project.config, recording))
         while not transport.is_at(target):
             transport.stride(target)
         assert (transport.playback.screenshot() == whole, bool(transport.plan)) == (True, skips)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from ghostplay.hunt.failure import Failure
 from ghostplay.hunt.finding import Finding, Size, write_finding
 from ghostplay.trace.file import read_trace
-from kit import assert_matched, make_trace, page, save_trace, write_files
+from support.projects import assert_matched, make_trace, page, save_trace, write_files
 
 expect.set_options(timeout=30_000)
 MARKUP = "<img src=x onerror=top.attacked=1>"

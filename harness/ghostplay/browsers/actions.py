@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from ghostplay.browsers.driver import Gesture
+from ghostplay.browsers.driver import InputAction
 from ghostplay.errors import CouldNotRun
 
 # WebDriver names the keys that have no character by private-use code points. Each run here counts up from its key.
@@ -18,7 +18,7 @@ _RUNS = {
 _KEYS = {name: chr(point) for first, names in _RUNS.items() for point, name in enumerate(names.split(), first)}
 
 
-def sources(gesture: Gesture, at: tuple[float, float] | None) -> list[dict[str, Any]]:
+def sources(gesture: InputAction, at: tuple[float, float] | None) -> list[dict[str, Any]]:
     """`at` is where the gesture's pointer already is, so that a press makes no move of its own."""
     kind = gesture.kind
     if kind in ("keydown", "keyup"):
@@ -40,11 +40,11 @@ def sources(gesture: Gesture, at: tuple[float, float] | None) -> list[dict[str, 
     return [{"type": "pointer", "id": name, "parameters": {"pointerType": device}, "actions": steps}]
 
 
-def mouse_after(gesture: Gesture, at: tuple[float, float] | None) -> tuple[float, float] | None:
+def mouse_after(gesture: InputAction, at: tuple[float, float] | None) -> tuple[float, float] | None:
     return (gesture.x, gesture.y) if gesture.kind in ("move", "down", "up") else at
 
 
-def _key(gesture: Gesture) -> str:
+def _key(gesture: InputAction) -> str:
     value = _KEYS.get(gesture.code) or _KEYS.get(gesture.key, gesture.key)
     if len(value) != 1:
         raise CouldNotRun(f'WebDriver has no way to press the key "{gesture.key or gesture.code}".')

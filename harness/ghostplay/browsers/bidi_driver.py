@@ -13,11 +13,11 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
 from ghostplay.browsers import actions, pixels
+from ghostplay.browsers.discovery import Build
 from ghostplay.browsers.display import browser_environment
-from ghostplay.browsers.driver import Driver, Gesture, Launch, Screen
-from ghostplay.browsers.finding import Build
+from ghostplay.browsers.driver import Driver, InputAction, Launch, Screen
 from ghostplay.browsers.firefox_prefs import preferences, proxy_preferences
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.errors import CouldNotRun
 
 _LISTENING = re.compile(r"WebDriver BiDi listening on (ws://\S+)\s")
@@ -33,7 +33,7 @@ class BidiDriver(Driver):
         self._screen: Screen | None = None
         self._mouse: tuple[float, float] | None = None
         self._performed = False
-        self._footprint = Footprint()
+        self._process_group = ProcessGroup()
         self._connection = ExitStack()
         try:
             self._connect(self._start(build))
@@ -69,7 +69,7 @@ class BidiDriver(Driver):
         shot = self._send("browsingContext.captureScreenshot", context=self._tab)
         return pixels.fit(base64.b64decode(shot["data"]), self._shown())
 
-    def perform(self, gesture: Gesture) -> None:
+    def perform(self, gesture: InputAction) -> None:
         self._performed = True
         self._send("input.performActions", context=self._tab, actions=actions.sources(gesture, self._mouse))
         self._mouse = actions.mouse_after(gesture, self._mouse)
@@ -82,13 +82,13 @@ class BidiDriver(Driver):
         return True
 
     def close(self) -> None:
-        self._footprint.clear()
+        self._process_group.clear()
         with suppress(IndexError):  # Two threads may empty the stack at once.
             self._connection.close()
 
     def _start(self, build: Build) -> str:
         assert build.executable
-        launch, folder = self._launch, self._footprint.folder
+        launch, folder = self._launch, self._process_group.folder
         profile = folder / "profile"
         profile.mkdir()
         prefs = preferences(launch) | proxy_preferences(launch)
@@ -101,9 +101,9 @@ class BidiDriver(Driver):
         # Otherwise its crash reporter would go through the user's own reports, whatever the profile.
         env["MOZ_APP_DATA"] = str(folder / "data")
         options = ["--no-remote", "--profile", str(profile), "--remote-debugging-port", "0"]
-        self._footprint.start([build.executable, *options, *([] if launch.headed else ["--headless"])], env)
-        found = self._footprint.await_ready(
-            build.executable, lambda: _LISTENING.search(self._footprint.output()), launch.timeout
+        self._process_group.start([build.executable, *options, *([] if launch.headed else ["--headless"])], env)
+        found = self._process_group.await_ready(
+            build.executable, lambda: _LISTENING.search(self._process_group.output()), launch.timeout
         )
         return f"{found[1]}/session"
 

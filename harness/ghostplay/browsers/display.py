@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 from ghostplay.browsers.driver import Launch
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.errors import CouldNotRun
 
 SCREEN = (1920, 1080)
@@ -18,7 +18,7 @@ BESIDE_POINTER = SCREEN[0] // 2 + 8
 
 USES_X = sys.platform not in ("win32", "darwin")
 _lock = threading.Lock()
-_shared: tuple[Footprint, dict[str, str]] | None = None
+_shared: tuple[ProcessGroup, dict[str, str]] | None = None
 
 
 def has_display() -> bool:
@@ -50,23 +50,23 @@ def _virtual_display(timeout: float) -> dict[str, str]:
             _shared[0].clear()
             _shared = None
         if not _shared:
-            footprint = Footprint(gently=True)
+            process_group = ProcessGroup(gently=True)
             try:
-                _shared = footprint, start_xvfb(footprint, timeout)
+                _shared = process_group, start_xvfb(process_group, timeout)
             except BaseException:
-                footprint.clear()
+                process_group.clear()
                 raise
         return _shared[1]
 
 
-def start_xvfb(footprint: Footprint, timeout: float) -> dict[str, str]:
-    authority, announcement = footprint.folder / "Xauthority", footprint.folder / "display"
+def start_xvfb(process_group: ProcessGroup, timeout: float) -> dict[str, str]:
+    authority, announcement = process_group.folder / "Xauthority", process_group.folder / "display"
     # One Xauthority entry: the wildcard family, then address, display number, scheme and cookie.
     fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16))
     authority.write_bytes(b"\xff\xff" + b"".join(struct.pack(">H", len(field)) + field for field in fields))
     with announcement.open("wb") as file:
         options = ["-screen", "0", f"{SCREEN[0]}x{SCREEN[1]}x24", "-dpi", "96", "-nolisten", "tcp", "-noreset"]
         command = ["Xvfb", "-displayfd", str(file.fileno()), "-auth", str(authority), *options]
-        footprint.start(command, pass_fds=[file.fileno()])
-    footprint.await_ready("Xvfb", lambda: announcement.read_bytes().endswith(b"\n"), timeout)
+        process_group.start(command, pass_fds=[file.fileno()])
+    process_group.await_ready("Xvfb", lambda: announcement.read_bytes().endswith(b"\n"), timeout)
     return {"DISPLAY": f":{int(announcement.read_bytes())}", "XAUTHORITY": str(authority)}

@@ -34,7 +34,7 @@ class Screen:
 
 
 @dataclass(frozen=True)
-class Gesture:
+class InputAction:
     """One step of trusted input. Positions are in the game's viewport; `key` and `code` are the DOM's."""
 
     kind: Literal["move", "down", "up", "wheel", "keydown", "keyup", "touchstart", "touchmove", "touchend"]
@@ -68,7 +68,7 @@ class Driver(ABC):
         """A PNG of the viewport, or None from a browser that cannot give one."""
 
     @abstractmethod
-    def perform(self, gesture: Gesture) -> None:
+    def perform(self, gesture: InputAction) -> None:
         """Send trusted input to the page."""
 
     @abstractmethod

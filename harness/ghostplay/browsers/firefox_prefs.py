@@ -1,6 +1,6 @@
 """Firefox's preferences. Its remote agent adds the usual ones for automation by itself."""
 
-from ghostplay.browsers import fence
+from ghostplay.browsers import network_block
 from ghostplay.browsers.driver import Launch
 
 Prefs = dict[str, str | float | bool]
@@ -81,9 +81,9 @@ def preferences(launch: Launch) -> Prefs:
 def proxy_preferences(launch: Launch) -> Prefs:
     return {
         "network.proxy.type": 1,
-        "network.proxy.http": fence.HOST,
-        "network.proxy.http_port": fence.port(),
-        "network.proxy.ssl": fence.HOST,
-        "network.proxy.ssl_port": fence.port(),
-        "network.proxy.no_proxies_on": ",".join(fence.bypass(launch)),
+        "network.proxy.http": network_block.HOST,
+        "network.proxy.http_port": network_block.port(),
+        "network.proxy.ssl": network_block.HOST,
+        "network.proxy.ssl_port": network_block.port(),
+        "network.proxy.no_proxies_on": ",".join(network_block.bypass(launch)),
     }

@@ -9,9 +9,9 @@ import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 
+from ghostplay.browsers.discovery import NAMES, find
 from ghostplay.browsers.display import USES_X
 from ghostplay.browsers.driver import Engine, Launch
-from ghostplay.browsers.finding import NAMES, find
 from ghostplay.errors import CouldNotRun
 
 Say = Callable[[str], None]

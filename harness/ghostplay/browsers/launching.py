@@ -3,8 +3,8 @@
 import pkgutil
 import threading
 
+from ghostplay.browsers.discovery import find
 from ghostplay.browsers.driver import Driver, Launch
-from ghostplay.browsers.finding import find
 
 PARSING = threading.Lock()
 """Held for whatever may parse Python, which some releases of 3.11 and 3.12 cannot do on two threads at once."""

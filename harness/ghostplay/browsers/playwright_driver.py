@@ -10,10 +10,10 @@ from playwright.async_api import Browser, BrowserType, CDPSession, Page
 
 from ghostplay.browsers import pixels, playwright_host
 from ghostplay.browsers import playwright_options as options
-from ghostplay.browsers.driver import Driver, Gesture, Launch, Screen
-from ghostplay.browsers.finding import NAMES, Build
-from ghostplay.browsers.footprint import Footprint
-from ghostplay.browsers.playwright_input import Hands
+from ghostplay.browsers.discovery import NAMES, Build
+from ghostplay.browsers.driver import Driver, InputAction, Launch, Screen
+from ghostplay.browsers.playwright_input import PlaywrightInput
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.errors import CouldNotRun
 
 T = TypeVar("T")
@@ -29,16 +29,16 @@ class PlaywrightDriver(Driver):
         self._browser: Browser | None = None
         self._page: Page | None = None
         self._devtools: CDPSession | None = None
-        self._hands: Hands | None = None
+        self._input: PlaywrightInput | None = None
         self._screen: Screen | None = None
         self._lost = False
-        self._footprint = Footprint()
+        self._process_group = ProcessGroup()
         try:
-            chosen = {} if launch.remote else options.launch_options(launch, build, self._footprint)
+            chosen = {} if launch.remote else options.launch_options(launch, build, self._process_group)
             try:
                 self._browser = self._run("start", self._start(chosen))
             finally:
-                options.adopt_browser(self._footprint)
+                options.adopt_browser(self._process_group)
             self.build = options.describe(launch, build, self._browser.version)
             if self._direct:
                 self._run("open a page", self._new_page(Screen(800, 600)))
@@ -55,7 +55,7 @@ class PlaywrightDriver(Driver):
     def screenshot(self) -> bytes:
         return pixels.fit(self._run("take a screenshot", self._shoot()), self._shown()[1])
 
-    def perform(self, gesture: Gesture) -> None:
+    def perform(self, gesture: InputAction) -> None:
         self._run(f"perform {gesture.kind}", self._perform(gesture))
 
     def alive(self) -> bool:
@@ -73,7 +73,7 @@ class PlaywrightDriver(Driver):
     def close(self) -> None:
         self._lost = True
         browser, self._browser = self._browser, None
-        self._footprint.clear()
+        self._process_group.clear()
         if browser and self._launch.remote:
             with suppress(Exception):
                 playwright_host.run(browser.close(), min(self._launch.timeout, 5))
@@ -114,7 +114,7 @@ class PlaywrightDriver(Driver):
             # With no listener, Playwright would dismiss a dialog before the person has seen it.
             page.on("dialog", lambda _: None)
         self._devtools = await context.new_cdp_session(page) if self._launch.engine == "chromium" else None
-        self._page, self._hands, self._screen = page, None, None
+        self._page, self._input, self._screen = page, None, None
         await self._accept_input(False)
         await self._touch_with_mouse(screen.touch)
 
@@ -137,7 +137,7 @@ class PlaywrightDriver(Driver):
         # Chromium keeps fonts as they were hinted for the last scale.
         is_fit = (not last or last.scale == screen.scale) if self._direct else same_device
         # Only a new page forgets where the mouse was, along with all that was held.
-        if self._hands or not is_fit:
+        if self._input or not is_fit:
             await self._new_page(screen)
         assert self._page
         if self._screen and ("#" in url or screen != self._screen):
@@ -158,12 +158,12 @@ class PlaywrightDriver(Driver):
             await self._page.set_viewport_size({"width": screen.width, "height": screen.height})
         self._screen = screen
 
-    async def _perform(self, gesture: Gesture) -> None:
-        if not self._hands:
-            self._hands = Hands(self._shown()[0], self._devtools)
+    async def _perform(self, gesture: InputAction) -> None:
+        if not self._input:
+            self._input = PlaywrightInput(self._shown()[0], self._devtools)
             await self._accept_input(True)
             await self._touch_with_mouse(False)
-        await self._hands.perform(gesture)
+        await self._input.perform(gesture)
 
     async def _shoot(self) -> bytes:
         page, _ = self._shown()

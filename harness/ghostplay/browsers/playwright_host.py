@@ -14,11 +14,11 @@ from typing import Any, TypeVar
 
 from playwright.async_api import Playwright, async_playwright
 
-from ghostplay.browsers.footprint import clear_all
+from ghostplay.browsers.process_group import clear_all
 
 T = TypeVar("T")
 
-_PATIENCE = 5
+_TIMEOUT = 5
 _loop = asyncio.new_event_loop()
 # When Node dies, Playwright also fails futures that nobody awaits. Each caller has had its own error by then.
 _loop.set_exception_handler(lambda _, context: logging.getLogger(__name__).debug("%s", context))
@@ -51,7 +51,7 @@ async def playwright() -> Playwright:
 async def _answers(candidate: Playwright) -> bool:
     try:
         # The cheapest round trip that needs no browser. It sends no request.
-        async with asyncio.timeout(_PATIENCE):
+        async with asyncio.timeout(_TIMEOUT):
             await (await candidate.request.new_context()).dispose()
     except Exception:
         return False
@@ -63,14 +63,14 @@ async def _stop() -> None:
     stopping, _playwright = _playwright, None
     if stopping:
         with suppress(Exception):
-            await asyncio.wait_for(stopping.stop(), _PATIENCE)
+            await asyncio.wait_for(stopping.stop(), _TIMEOUT)
 
 
 @atexit.register
 def _shut_down() -> None:
     clear_all()
     with suppress(TimeoutError):
-        run(_stop(), _PATIENCE)
+        run(_stop(), _TIMEOUT)
     _loop.call_soon_threadsafe(_loop.stop)
     _thread.join()
     _loop.close()

@@ -9,12 +9,12 @@ from typing import Any
 
 import psutil
 
-from ghostplay.browsers import fence
+from ghostplay.browsers import network_block
+from ghostplay.browsers.discovery import NAMES, Build
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.finding import NAMES, Build
 from ghostplay.browsers.firefox_prefs import preferences
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 
 _CHROMIUM = [
     "--autoplay-policy=no-user-gesture-required",
@@ -38,31 +38,31 @@ _NO_SANDBOX = (
 )
 
 
-def launch_options(launch: Launch, build: Build, footprint: Footprint) -> dict[str, Any]:
+def launch_options(launch: Launch, build: Build, process_group: ProcessGroup) -> dict[str, Any]:
     options: dict[str, Any] = {
         "executable_path": build.executable,
         "channel": build.channel,
         "headless": not launch.headed,
         "timeout": launch.timeout * 1000,
         "handle_sigint": False,
-        "artifacts_dir": footprint.folder / "artifacts",
-        "env": browser_environment(launch, footprint.folder, wants_x=launch.engine == "firefox"),
+        "artifacts_dir": process_group.folder / "artifacts",
+        "env": browser_environment(launch, process_group.folder, wants_x=launch.engine == "firefox"),
     }
     if launch.engine == "chromium":
         options["args"] = [
             *_CHROMIUM,
-            f"--disk-cache-dir={footprint.folder / 'cache'}",
-            f"--proxy-server={fence.address()}",
+            f"--disk-cache-dir={process_group.folder / 'cache'}",
+            f"--proxy-server={network_block.address()}",
             # Chromium's own exceptions, which the first rule takes away, include link-local addresses.
-            f"--proxy-bypass-list={';'.join(['<-loopback>', *fence.bypass(launch)])}",
+            f"--proxy-bypass-list={';'.join(['<-loopback>', *network_block.bypass(launch)])}",
         ]
         if launch.headed:
             # Turning down a graphics driver takes a moment, and a WebGL context that is made meanwhile is lost.
             options["args"].append("--ignore-gpu-blocklist")
         options["chromium_sandbox"] = not (hasattr(os, "geteuid") and os.geteuid() == 0)
     else:
-        hosts = [host.removeprefix("*") for host in fence.bypass(launch)]
-        options["proxy"] = {"server": f"http://{fence.address()}", "bypass": ",".join(hosts)}
+        hosts = [host.removeprefix("*") for host in network_block.bypass(launch)]
+        options["proxy"] = {"server": f"http://{network_block.address()}", "bypass": ",".join(hosts)}
     if launch.engine == "firefox":
         options["firefox_user_prefs"] = preferences(launch)
     return options
@@ -94,9 +94,9 @@ def explain(error: BaseException) -> str:
     return "\n".join(line for line in lines if line and "<launching>" not in line)
 
 
-def adopt_browser(footprint: Footprint) -> None:
+def adopt_browser(process_group: ProcessGroup) -> None:
     """Playwright does not tell a browser's process id. Ours is the child of its Node process that names our folder."""
-    folder = str(footprint.folder)
+    folder = str(process_group.folder)
     for node in psutil.Process().children():
         with suppress(psutil.Error):
             for child in node.children() if "run-driver" in node.cmdline() else ():
@@ -104,7 +104,7 @@ def adopt_browser(footprint: Footprint) -> None:
                     # Chromium overwrites its environment, and may join its arguments into one.
                     words = child.cmdline()
                     if any(folder in word for word in words) or child.environ().get("TMPDIR") == folder:
-                        footprint.adopt(child, *_profiles(" ".join(words)))
+                        process_group.adopt(child, *_profiles(" ".join(words)))
 
 
 def _profiles(command: str) -> list[str]:

@@ -6,17 +6,17 @@ from contextlib import ExitStack, contextmanager
 from playwright.sync_api import BrowserType, Error, Page, sync_playwright
 
 from ghostplay.browsers import playwright_options as options
+from ghostplay.browsers.discovery import NAMES, find
 from ghostplay.browsers.driver import Launch, Screen
-from ghostplay.browsers.finding import NAMES, find
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.errors import CouldNotRun
 
 
 @contextmanager
-def scripted_page(launch: Launch, screen: Screen, footprint: Footprint) -> Iterator[tuple[Page, str]]:
+def scripted_page(launch: Launch, screen: Screen, process_group: ProcessGroup) -> Iterator[tuple[Page, str]]:
     """A blank page and the name of its build. Use it on a thread that has no other Playwright and no event loop.
 
-    Any thread can end the browser by clearing `footprint`.
+    Any thread can end the browser by clearing `process_group`.
     """
     build, name = find(launch), NAMES[launch.engine]
     if build.protocol != "playwright":
@@ -26,13 +26,13 @@ def scripted_page(launch: Launch, screen: Screen, footprint: Footprint) -> Itera
         )
     with ExitStack() as stack:
         kind: BrowserType = getattr(stack.enter_context(sync_playwright()), launch.engine)
-        stack.callback(footprint.clear)
+        stack.callback(process_group.clear)
         try:
             if launch.remote:
                 browser = kind.connect(launch.remote, **options.connect_options(launch))
             else:
-                browser = kind.launch(**options.launch_options(launch, build, footprint))
-                options.adopt_browser(footprint)
+                browser = kind.launch(**options.launch_options(launch, build, process_group))
+                options.adopt_browser(process_group)
             page = browser.new_context(**options.context_options(screen)).new_page()
         except Error as error:
             raise CouldNotRun(f"{name} could not start: {options.explain(error)}") from error

@@ -11,10 +11,10 @@ from urllib.parse import quote, urlsplit, urlunsplit
 from selenium.common.exceptions import JavascriptException, NoSuchFrameException
 
 from ghostplay.browsers import actions, pixels
+from ghostplay.browsers.discovery import NAMES, Build
 from ghostplay.browsers.display import BESIDE_POINTER
-from ghostplay.browsers.driver import Driver, Gesture, Launch, Screen
-from ghostplay.browsers.finding import NAMES, Build
-from ghostplay.browsers.webdriver_session import Session
+from ghostplay.browsers.driver import Driver, InputAction, Launch, Screen
+from ghostplay.browsers.webdriver_session import WebDriverSession
 from ghostplay.errors import CouldNotRun
 
 _INNER_SIZE = "return [innerWidth, innerHeight]"
@@ -85,7 +85,7 @@ class SeleniumDriver(Driver):
         with self._session.doing("take a screenshot"):
             return pixels.fit(self._session.browser.get_screenshot_as_png(), self._shown(), self._scale)
 
-    def perform(self, gesture: Gesture) -> None:
+    def perform(self, gesture: InputAction) -> None:
         if self.build.startswith("WebKitGTK"):
             if gesture.kind.startswith("touch"):
                 raise CouldNotRun("WebKitGTK's WebDriver has no trusted touch input.")
@@ -116,7 +116,7 @@ class SeleniumDriver(Driver):
         with self._lock:
             if self._closed:
                 raise CouldNotRun(f"{self._name} has been closed.")
-            self._session = Session(self._launch, self._build)
+            self._session = WebDriverSession(self._launch, self._build)
         self._gtk_scale = math.ceil(scale)
         self._screen = self._mouse = None
         self._staged = self._performed = self._pressed = False
@@ -142,7 +142,7 @@ class SeleniumDriver(Driver):
     def _release(self) -> None:
         # WebKit's own release forgets the mouse button.
         if self._pressed and self._mouse:
-            self.perform(Gesture("up", *self._mouse))
+            self.perform(InputAction("up", *self._mouse))
         self._session.browser.execute("clearActionState")
         self._performed, self._mouse = False, None
 

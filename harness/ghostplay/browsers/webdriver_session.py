@@ -15,11 +15,11 @@ from selenium.webdriver.remote.remote_connection import RemoteConnection
 from selenium.webdriver.remote.webdriver import WebDriver
 from urllib3.exceptions import HTTPError, ReadTimeoutError
 
-from ghostplay.browsers import fence
+from ghostplay.browsers import network_block
+from ghostplay.browsers.discovery import NAMES, Build
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch
-from ghostplay.browsers.finding import NAMES, Build
-from ghostplay.browsers.footprint import Footprint
+from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.errors import CouldNotRun
 
 _BROWSER_NAMES = {"chromium": "chrome", "firefox": "firefox", "webkit": "MiniBrowser"}
@@ -45,7 +45,7 @@ _UNWATCHED = {
 }
 
 
-class Session:
+class WebDriverSession:
     """Made in two steps, so that another thread can close one that is still starting."""
 
     browser: WebDriver
@@ -54,7 +54,7 @@ class Session:
         self._launch = launch
         self._build = build
         self._connection: RemoteConnection | None = None
-        self._footprint = Footprint()
+        self._process_group = ProcessGroup()
 
     def start(self, scale: float) -> None:
         launch = self._launch
@@ -75,7 +75,7 @@ class Session:
                 # WebKit times a script with the page's setTimeout, which would take an id from the game's clock.
                 self.browser.execute("setTimeouts", {"script": None})
         except CouldNotRun as error:
-            raise self._footprint.with_last_words(str(error)) from error
+            raise self._process_group.error_with_output(str(error)) from error
 
     @contextmanager
     def doing(self, what: str) -> Iterator[None]:
@@ -92,7 +92,7 @@ class Session:
             raise CouldNotRun(f"{name} could not {what}: {cause}") from error
 
     def close(self) -> None:
-        self._footprint.clear()
+        self._process_group.clear()
         connection, self._connection = self._connection, None
         if connection:
             if self._launch.remote and hasattr(self, "browser"):
@@ -111,29 +111,33 @@ class Session:
                 arguments = _MINIBROWSER if launch.engine == "webkit" else []
                 wishes[_VENDOR_OPTIONS[launch.engine]] = {"binary": launch.executable, "args": arguments}
             return wishes
-        proxy = {"httpProxy": fence.address(), "sslProxy": fence.address(), "noProxy": fence.bypass(launch)}
+        proxy = {
+            "httpProxy": network_block.address(),
+            "sslProxy": network_block.address(),
+            "noProxy": network_block.bypass(launch),
+        }
         return wishes | {
             "proxy": {"proxyType": "manual", **proxy},
             _VENDOR_OPTIONS["webkit"]: {"binary": self._build.executable, "args": _MINIBROWSER},
         }
 
     def _start_server(self, scale: float) -> str:
-        launch, footprint = self._launch, self._footprint
+        launch, process_group = self._launch, self._process_group
         server = shutil.which("WebKitWebDriver")
         if not server:
             raise CouldNotRun("WebKitGTK needs WebKitWebDriver, which was not found. Run `ghostplay install`.")
-        env = browser_environment(launch, footprint.folder, wants_x=True)
+        env = browser_environment(launch, process_group.folder, wants_x=True)
         if not (env.get("DISPLAY") or env.get("WAYLAND_DISPLAY")):
             raise CouldNotRun("WebKitGTK needs a display, and Xvfb was not found. Run `ghostplay install`.")
         env |= {"GDK_SCALE": str(math.ceil(scale)), "GDK_DPI_SCALE": "1"} | ({} if launch.headed else _UNWATCHED)
         with socket.socket() as probe:
-            probe.bind((fence.HOST, 0))
+            probe.bind((network_block.HOST, 0))
             port = probe.getsockname()[1]
-        footprint.start([server, f"--host={fence.HOST}", f"--port={port}"], env)
-        footprint.await_ready(server, lambda: _listening(port), launch.timeout)
-        return f"http://{fence.HOST}:{port}"
+        process_group.start([server, f"--host={network_block.HOST}", f"--port={port}"], env)
+        process_group.await_ready(server, lambda: _listening(port), launch.timeout)
+        return f"http://{network_block.HOST}:{port}"
 
 
 def _listening(port: int) -> bool:
     with socket.socket() as probe:
-        return probe.connect_ex((fence.HOST, port)) == 0
+        return probe.connect_ex((network_block.HOST, port)) == 0

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from ghostplay.cli import commands
 from ghostplay.cli.flags import tell_error
 from ghostplay.errors import GhostplayError
 
@@ -48,8 +49,8 @@ def main() -> None:
     """
 
 
-# Adding a command means adding it to a module here.
-for _module in pkgutil.iter_modules(__path__):
-    for _member in vars(import_module(f"{__name__}.{_module.name}")).values():
+# Adding a command means adding it to a module in `commands/`.
+for _module in pkgutil.iter_modules(commands.__path__):
+    for _member in vars(import_module(f"{commands.__name__}.{_module.name}")).values():
         if isinstance(_member, click.Command):
             main.add_command(_member)

@@ -28,6 +28,6 @@ results = click.option(
 
 
 def tell_error(error: Exception) -> None:
-    from ghostplay.reports.stories import printable
+    from ghostplay.reports.grouping import printable
 
     click.echo(f"Error: {printable(str(error))}", err=True)

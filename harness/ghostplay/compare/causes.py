@@ -6,8 +6,8 @@ from typing import Literal
 
 from ghostplay.compare.comparison import Comparison
 from ghostplay.compare.result import Cause
-from ghostplay.goldens.schema import Golden, Machine, Own, styles_digest
-from ghostplay.messages.observation import Observation
+from ghostplay.goldens.schema import Golden, Machine, RowGolden, styles_digest
+from ghostplay.protocol.observation import Observation
 
 _OTHER_FONTS = "This browser has other fonts than the one that made the goldens."
 
@@ -29,7 +29,7 @@ class Circumstances:
     def has_pictures_for(self, frame: int) -> bool:
         """A picture that one row alone has shown says nothing of the others."""
         sharers = {own.row for own in self.golden.rows if frame not in own.screenshots}
-        return bool(self.golden.owns(self.row)) or len(sharers) > 1
+        return bool(self.golden.row_goldens(self.row)) or len(sharers) > 1
 
 
 def cause_of(comparison: Comparison, now: Circumstances) -> tuple[Cause, list[str]]:
@@ -54,7 +54,7 @@ def cause_of(comparison: Comparison, now: Circumstances) -> tuple[Cause, list[st
 
 def _cause_of_look(run: Observation, now: Circumstances) -> tuple[Cause, list[str]]:
     golden, machine = now.golden, now.machine
-    if not (own := golden.own(now.row, machine.fonts)):
+    if not (own := golden.row_golden(now.row, machine.fonts)):
         made_on = ", ".join(sorted({f"{other.row} on {other.platform}" for other in golden.rows}))
         return "machine", [f"The goldens were made by {made_on}."]
     has_other_fonts = own.machine.fonts != machine.fonts
@@ -69,7 +69,7 @@ def _cause_of_look(run: Observation, now: Circumstances) -> tuple[Cause, list[st
     return "regression", notes
 
 
-def _fonts_explain(run: Observation, golden: Golden, own: Own) -> bool:
+def _fonts_explain(run: Observation, golden: Golden, own: RowGolden) -> bool:
     """Fonts measure differently in a visible window or under another system language, even on one machine.
 
     So they are blamed only where the game gives no sign of a change of its own.

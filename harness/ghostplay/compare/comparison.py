@@ -10,7 +10,7 @@ from ghostplay.compare.expected import Expected
 from ghostplay.compare.oracles import ORACLES
 from ghostplay.compare.result import Cause
 from ghostplay.config.schema import Compare
-from ghostplay.messages.observation import Observation
+from ghostplay.protocol.observation import Observation
 
 Side = Literal["replay", "live run", "row", "old golden", "picture", "golden"]
 """What a run is compared with. Of two sides from which it differs, the earlier one here explains more."""

@@ -10,7 +10,7 @@ from ghostplay.compare.comparison import Comparison
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.oracles.errors import new_errors
 from ghostplay.compare.result import Cause, Changes, Counts, Diagnosis, Sighting
-from ghostplay.messages.observation import Checkpoint
+from ghostplay.protocol.observation import Checkpoint
 from ghostplay.trace.schema import Event, Trace
 
 _CHANGES = 20
@@ -60,13 +60,13 @@ def diagnose(trace: Trace, failed: Comparison, cause: Cause, details: Expected |
             diagnosis.drawing = _nearest((new.frame, _drawing_changes(old, new)) for old, new in pairs)
             if expected.calls and first.frame <= frames:
                 diagnosis.calls = Counts(first.frame, expected.calls[first.frame - 1], run.calls[first.frame - 1])
-    for rule in [rule for rule in run.broken[:1] if rule.kind != "unchecked"]:
+    for rule in [rule for rule in run.violations[:1] if rule.kind != "unchecked"]:
         message = f"Frame {rule.frame}: {rule.message}"
         diagnosis.sightings.append(Sighting("invariants", rule.frame, message, [(rule.frame, rule.frame)]))
-    if frames and expected.draws:
+    if frames and expected.random_calls:
         frame = min(found[0].frame, frames)
-        frame = next(iter(_unequal(expected.draws, run.draws)), frame)
-        diagnosis.draws = Counts(frame, expected.draws[frame - 1], run.draws[frame - 1])
+        frame = next(iter(_unequal(expected.random_calls, run.random_calls)), frame)
+        diagnosis.draws = Counts(frame, expected.random_calls[frame - 1], run.random_calls[frame - 1])
     return diagnosis
 
 

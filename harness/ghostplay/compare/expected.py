@@ -5,9 +5,9 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field, replace
 
 from ghostplay.browsers.driver import Screen
-from ghostplay.goldens.schema import Drawn, unpack_json, unpack_words
+from ghostplay.goldens.schema import Drawn, unpack_facts, unpack_json, unpack_words
 from ghostplay.goldens.store import Goldens
-from ghostplay.messages.observation import BlockedPress, Checkpoint, Observation, PageError
+from ghostplay.protocol.observation import Checkpoint, Fact, Observation, PageError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +15,7 @@ class Expected:
     """An oracle whose part is missing is not asked."""
 
     states: "array[int] | None" = None
-    draws: "array[int] | None" = None
+    random_calls: "array[int] | None" = None
     has_state: bool = True
     """Without the config's `state`, the state digests stand for the count of random numbers alone."""
     drawings: "array[int] | None" = None
@@ -23,11 +23,12 @@ class Expected:
     errors: list[PageError] | None = None
     exact: bool = False
     """Whether rejections are held to their frames."""
-    blocked_presses: list[BlockedPress] | None = None
+    facts: dict[str, list[Fact]] | None = None
+    """By oracle. A golden lacks the oracles that are newer than it is."""
     screenshots: dict[int, bytes] = field(default_factory=dict)
     screenshot_frames: Sequence[int] = ()
     """The frames for which there should be a screenshot."""
-    twins: Container[str] = ()
+    equal_pngs: Container[str] = ()
     checkpoints: Callable[[], dict[int, Checkpoint]] = dict
     """Only a failure pays for unpacking them."""
 
@@ -35,12 +36,12 @@ class Expected:
     def from_run(cls, run: Observation) -> "Expected":
         return cls(
             states=run.states,
-            draws=run.draws,
+            random_calls=run.random_calls,
             has_state=run.has_state,
             drawings=run.drawings,
             calls=run.calls,
             errors=run.errors,
-            blocked_presses=run.blocked_presses,
+            facts=run.facts,
             screenshots=run.screenshots,
             checkpoints=lambda: run.checkpoints,
         )
@@ -49,12 +50,12 @@ class Expected:
     def from_play(cls, run: Observation, with_drawing: bool) -> "Expected":
         """What any engine must repeat of a run."""
         drawings = run.drawings if with_drawing else None
-        return replace(cls.from_run(run), drawings=drawings, errors=None, blocked_presses=None, screenshots={})
+        return replace(cls.from_run(run), drawings=drawings, errors=None, facts=None, screenshots={})
 
     @classmethod
     def from_goldens(cls, goldens: Goldens, row: str, screen: Screen, fonts: str | None = None) -> "Expected":
         golden = goldens.golden
-        look = golden.look_for(row, screen, fonts)
+        look = golden.visual_for(row, screen, fonts)
 
         def checkpoints() -> dict[int, Checkpoint]:
             drawn = unpack_json(look.drawing.checkpoints, dict[int, Drawn]) if look.drawing else {}
@@ -65,20 +66,23 @@ class Expected:
 
         return cls(
             states=unpack_words(golden.states),
-            draws=unpack_words(golden.draws),
+            random_calls=unpack_words(golden.random_calls),
             has_state=golden.state is not None,
             drawings=unpack_words(look.drawing.digests) if look.drawing else None,
             calls=unpack_words(look.drawing.counts) if look.drawing else None,
             errors=look.errors,
             exact=True,
-            blocked_presses=look.blocked_presses,
+            facts={oracle: unpack_facts(oracle, packed) for oracle, packed in look.facts.items()},
             screenshots={frame: goldens.images[name] for frame, name in look.screenshots.items()},
             screenshot_frames=golden.screenshot_frames,
-            twins={twin for own in golden.owns(row) for twin in own.twins},
+            equal_pngs={twin for own in golden.row_goldens(row) for twin in own.equal_pngs},
             checkpoints=checkpoints,
         )
 
     def up_to(self, frame: int) -> "Expected":
         """For a replay that has got no further, and that may have heard its rejections late."""
         states, drawings = (digests and digests[:frame] for digests in (self.states, self.drawings))
-        return replace(self, states=states, drawings=drawings, exact=False)
+        facts = self.facts and {
+            oracle: [fact for fact in seen if fact.frame <= frame] for oracle, seen in self.facts.items()
+        }
+        return replace(self, states=states, drawings=drawings, facts=facts, exact=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ghostplay.compare.changes import state_leaves
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.oracles.errors import new_errors
-from ghostplay.messages.observation import Observation
+from ghostplay.protocol.observation import Observation
 
 _NAMED_PATHS = 3
 

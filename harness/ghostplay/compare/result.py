@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from ghostplay.compare.changes import Change
-from ghostplay.messages.observation import PageError
+from ghostplay.protocol.observation import PageError
 
 Outcome = Literal["matched", "diverged", "unrepeatable", "error"]
 Cause = Literal[

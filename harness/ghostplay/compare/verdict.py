@@ -8,7 +8,7 @@ from ghostplay.compare.causes import Circumstances, cause_of
 from ghostplay.compare.comparison import Comparison, Side
 from ghostplay.compare.result import Cause, Outcome
 from ghostplay.config.schema import Known
-from ghostplay.messages.observation import Observation
+from ghostplay.protocol.observation import Observation
 
 _UPDATE = "Make them with `ghostplay replay --update`."
 NO_GOLDENS = f"It has no goldens. {_UPDATE}"
@@ -90,9 +90,9 @@ def decide(evidence: Evidence) -> Verdict:
 
 def _broken_rule(run: Observation) -> Verdict | None:
     """An invariant needs no golden. A run that breaks one fails, and so cannot become a golden either."""
-    if not run.broken:
+    if not run.violations:
         return None
-    rule = run.broken[0]
+    rule = run.violations[0]
     if rule.kind == "unchecked":
         return Verdict("error", rule.message)
     return Verdict("diverged", f"Frame {rule.frame}: {rule.message}", rule.frame, "invariants")

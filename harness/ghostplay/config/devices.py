@@ -1,12 +1,12 @@
 """Playwright's device descriptors, as the keys of a row."""
 
-import difflib
 from functools import cache
 from typing import Any
 
 from ghostplay.errors import CouldNotRun
+from ghostplay.suggestions import did_you_mean
 
-_PATIENCE = 60
+_TIMEOUT = 60
 
 
 @cache
@@ -15,15 +15,14 @@ def _descriptors() -> dict[str, dict[str, Any]]:
     from ghostplay.browsers import playwright_host
 
     try:
-        return dict(playwright_host.run(playwright_host.playwright(), _PATIENCE).devices)
+        return dict(playwright_host.run(playwright_host.playwright(), _TIMEOUT).devices)
     except Exception as error:
         raise CouldNotRun(f"Playwright, which knows the devices, could not start: {error!r}") from error
 
 
 def device_keys(name: str) -> dict[str, Any]:
     if not (device := _descriptors().get(name)):
-        nearest = difflib.get_close_matches(name, _descriptors(), 1, 0)
-        raise ValueError(f"Playwright knows no device {name!r}. Did you mean {nearest[0]!r}?")
+        raise ValueError(f"Playwright knows no device {name!r}. {did_you_mean(name, _descriptors(), cutoff=0)}")
     return {
         "engine": device["default_browser_type"],
         "viewport": (device["viewport"]["width"], device["viewport"]["height"]),

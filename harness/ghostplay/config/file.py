@@ -1,6 +1,5 @@
 """Finds and reads `playwright.config`."""
 
-import difflib
 import re
 import tomllib
 from collections.abc import Callable, Iterator
@@ -15,11 +14,12 @@ from ghostplay import files, limits
 from ghostplay.config.devices import device_keys
 from ghostplay.config.schema import ENGINES, Compare, Config, Row
 from ghostplay.errors import BadInput
+from ghostplay.suggestions import did_you_mean
 
 FILE_NAME = "playwright.config"
 _NAMED_TABLES = {"rows": Row, "recordings": Compare}
 _FILLED_IN = ("path", "flags")
-_CURE = "`ghostplay init DIR_OR_URL` writes a new one."
+_HINT = "`ghostplay init DIR_OR_URL` writes a new one."
 
 
 def find_config(start: Path) -> Path | None:
@@ -34,7 +34,7 @@ def load_config(path: Path | None = None) -> Config:
     found = find_config(path) if path.is_dir() else path.absolute()
     if not found:
         raise BadInput(f"There is no {FILE_NAME} in {path} or above it. `ghostplay init DIR_OR_URL` writes one.")
-    text = files.read_text(found, limits.CONFIG_BYTES, _CURE)
+    text = files.read_text(found, limits.CONFIG_BYTES, _HINT)
     try:
         tables = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -99,9 +99,8 @@ def _unknown_keys(value: object, kind: inspect.Type, trail: list[str]) -> Iterat
 
 def _explain_unknown(trail: list[str], known: list[str]) -> str:
     *table, key = trail
-    nearest = difflib.get_close_matches(key, known, 1)
-    advice = f"Did you mean `{nearest[0]}`?" if nearest else f"The keys there are {', '.join(known)}."
-    advice += "" if nearest else " If it is from a newer Ghostplay, upgrade."
+    others = f"The keys there are {', '.join(known)}. If it is from a newer Ghostplay, upgrade."
+    advice = did_you_mean(key, known, others)
     return f"unknown key `{key}`{' in [' + '.'.join(table) + ']' if table else ''}. {advice}"
 
 

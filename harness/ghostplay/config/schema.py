@@ -1,5 +1,6 @@
 """The tables of `playwright.config`. `docs/config.md` explains each key."""
 
+import pkgutil
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Literal
@@ -16,6 +17,12 @@ ENGINES: tuple[Engine, ...] = ("chromium", "firefox", "webkit")
 Host = Annotated[str, Meta(pattern=r"^(\*\.)?[\w.-]+(:\d+)?\Z")]
 Locale = Annotated[str, Meta(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*\Z")]
 Place = Annotated[int, Meta(ge=0, le=limits.VIEWPORT_SIDE)]
+
+
+def _oracle_names() -> set[str]:
+    """Each is a module, which is not imported here. `random` is the part of `state` that every game has."""
+    folder = Path(__file__).parent.parent / "compare" / "oracles"
+    return {"random", *(module.name for module in pkgutil.iter_modules([str(folder)]))}
 
 
 def check_image_size(viewport: tuple[int, int], scale: float) -> None:
@@ -108,13 +115,17 @@ class Known(Table):
     reason: Annotated[str, Meta(pattern=r"\S")]
     recording: str = "*"
     frame: Frame = 1
-    oracles: list[Literal["state", "random", "drawing", "errors", "pixels", "presses"]] | None = None
+    oracles: list[str] | None = None
+
+    def __post_init__(self) -> None:
+        for name in sorted({*(self.oracles or ())} - _oracle_names()):
+            raise ValueError(f"There is no oracle {name!r}. The oracles are {', '.join(sorted(_oracle_names()))}")
 
     def covers(self, recording: str) -> bool:
         return recording == self.recording or fnmatchcase(recording, self.recording)
 
 
-class Replay(Table):
+class ReplaySettings(Table):
     timeout: Annotated[float, Meta(gt=0, le=3600)] = 30
     """Seconds without a new frame after which a cell is an error."""
     jobs: Annotated[int, Meta(ge=1)] | None = None
@@ -138,7 +149,7 @@ class Config(Table):
     invariants: dict[str, str] = {}
     check: Check = field(default_factory=Check)
     chaos: Chaos = field(default_factory=Chaos)
-    replay: Replay = field(default_factory=Replay)
+    replay: ReplaySettings = field(default_factory=ReplaySettings)
     paths: Paths = field(default_factory=Paths)
     path: Path = Path()
     """The file itself, which loading fills in."""

@@ -12,10 +12,22 @@ from typing import Protocol
 from ghostplay.browsers.driver import Screen
 from ghostplay.config.schema import Compare
 from ghostplay.goldens.images import compare_images, pair_digest
-from ghostplay.goldens.schema import Drawing, Golden, Look, Machine, Own, pack, same_pixels, styles_digest, unpack_words
+from ghostplay.goldens.schema import (
+    Drawing,
+    Golden,
+    Machine,
+    RowGolden,
+    VisualGolden,
+    pack,
+    pack_facts,
+    same_pixels,
+    styles_digest,
+    unpack_facts,
+    unpack_words,
+)
 from ghostplay.goldens.store import Goldens
-from ghostplay.messages.observation import Observation
-from ghostplay.messages.options import Plan
+from ghostplay.protocol.observation import Observation
+from ghostplay.protocol.options import Plan
 
 
 class Proven(Protocol):
@@ -23,7 +35,7 @@ class Proven(Protocol):
     def screen(self) -> Screen: ...
     @property
     def setting(self) -> Hashable:
-        """Rows with the same one should look the same."""
+        """Rows with the same one should visual the same."""
 
     @property
     def run(self) -> Observation: ...
@@ -50,8 +62,8 @@ def merge_goldens(old: Goldens | None, proofs: Mapping[str, Proven], update: Upd
     if old and (old.golden.frames, old.golden.screenshot_frames) != (lead.run.frames, frames):
         old = None
     keys = {(row, sys.platform, proof.machine.fonts) for row, proof in proofs.items()}
-    others = [own for own in old.golden.rows if own.key not in keys] if old else []
-    earlier = {own.row: own for own in old.golden.rows if own.key in keys} if old else {}
+    others = [entry for entry in old.golden.rows if entry.key not in keys] if old else []
+    earlier = {entry.row: entry for entry in old.golden.rows if entry.key in keys} if old else {}
     assets = set().union(*(proof.run.assets for proof in proofs.values()))
     if old and others and assets <= set(old.golden.assets):
         assets = set(old.golden.assets)
@@ -65,30 +77,44 @@ def merge_goldens(old: Goldens | None, proofs: Mapping[str, Proven], update: Upd
         screenshot_frames=frames,
         assets=sorted(assets),
         states=pack(lead.run.states),
-        draws=pack(lead.run.draws),
+        random_calls=pack(lead.run.random_calls),
         checkpoints=pack({frame: point.state for frame, point in lead.run.checkpoints.items()}),
     )
     new = Goldens(golden, dict(old.images) if old else {})
     fits = [proof for proof in proofs.values() if same_pixels(proof.screen, golden.screen)]
     usual = max((proof.setting for proof in fits), key=settings.__getitem__, default=None)
     alike = {row: proof for row, proof in proofs.items() if proof.setting == usual}
-    sharing = _Sharing(new, old.golden.shared if old else Look(), alike, earlier, others, update)
-    golden.shared = Look(
+    sharing = _Sharing(new, old.golden.shared if old else VisualGolden(), alike, earlier, others, update)
+    golden.shared = VisualGolden(
         drawing=sharing.drawing(), screenshots={frame: name for frame in frames if (name := sharing.screenshot(frame))}
     )
-    owns = [_own(new, row, proof, earlier.get(row, Look()), update.rules) for row, proof in proofs.items()]
-    golden.rows = sorted(others + owns, key=lambda own: own.key)
+    golden.shared.facts = _shared_facts(old.golden.shared if old else VisualGolden(), proofs, earlier, bool(others))
+    entries = [_entry(new, row, proof, earlier.get(row, VisualGolden()), update.rules) for row, proof in proofs.items()]
+    golden.rows = sorted(others + entries, key=lambda entry: entry.key)
     return new
+
+
+def _shared_facts(
+    old: VisualGolden, proofs: Mapping[str, Proven], earlier: Mapping[str, RowGolden], has_others: bool
+) -> dict[str, bytes]:
+    """What most rows saw. Like a state, it then holds for the rows that did not run, unless they have their own."""
+    shared = dict(old.facts) if has_others else {}
+    for oracle in sorted({oracle for proof in proofs.values() for oracle in proof.run.facts}):
+        apart = {row for row, entry in earlier.items() if oracle in entry.facts} if has_others else set()
+        votes = Counter(tuple(proof.run.facts.get(oracle, ())) for row, proof in proofs.items() if row not in apart)
+        for facts, _ in votes.most_common(1):
+            shared[oracle] = pack_facts(list(facts))
+    return shared
 
 
 @dataclass
 class _Sharing:
     new: Goldens
-    old: Look
+    old: VisualGolden
     alike: Mapping[str, Proven]
-    earlier: Mapping[str, Own]
+    earlier: Mapping[str, RowGolden]
     """What the rows that ran had before, on this machine."""
-    others: list[Own]
+    others: list[RowGolden]
     update: Update
 
     def _stays(self, is_used_elsewhere: bool, was_used_here: bool, is_still_seen: bool) -> bool:
@@ -102,8 +128,8 @@ class _Sharing:
         if self.old.drawing and not (agreed and self.update.drawing_binds):
             digests = unpack_words(self.old.drawing.digests)
             if self._stays(
-                any(not own.drawing for own in self.others),
-                any(not own.drawing for own in self.earlier.values()),
+                any(not entry.drawing for entry in self.others),
+                any(not entry.drawing for entry in self.earlier.values()),
                 any(run.drawings == digests for run in runs),
             ):
                 return self.old.drawing
@@ -115,8 +141,8 @@ class _Sharing:
             shown = [_shows(proof, frame, self.new.images[name], self.update.rules) for proof in proofs]
             # A picture that still holds is kept, so that an update with no change leaves no diff.
             if all(shown) or self._stays(
-                any(frame not in own.screenshots for own in self.others),
-                any(frame not in own.screenshots for own in self.earlier.values()),
+                any(frame not in entry.screenshots for entry in self.others),
+                any(frame not in entry.screenshots for entry in self.earlier.values()),
                 any(shown),
             ):
                 return name
@@ -126,22 +152,27 @@ class _Sharing:
         return None
 
 
-def _own(new: Goldens, row: str, proof: Proven, earlier: Look, rules: Compare) -> Own:
+def _entry(new: Goldens, row: str, proof: Proven, earlier: VisualGolden, rules: Compare) -> RowGolden:
     run, shared = proof.run, new.golden.shared
-    own = Own(row=row, platform=sys.platform, machine=proof.machine, errors=run.errors, shortcut=proof.shortcut)
-    own.blocked_presses, own.styles = run.blocked_presses, styles_digest(run, new.golden.screenshot_frames)
+    entry = RowGolden(row=row, platform=sys.platform, machine=proof.machine, errors=run.errors, shortcut=proof.shortcut)
+    entry.styles = styles_digest(run, new.golden.screenshot_frames)
+    entry.facts = {
+        oracle: pack_facts(facts)
+        for oracle, facts in sorted(run.facts.items())
+        if oracle not in shared.facts or unpack_facts(oracle, shared.facts[oracle]) != facts
+    }
     if rules.drawing != "off" and not (shared.drawing and unpack_words(shared.drawing.digests) == run.drawings):
-        own.drawing = Drawing.of(run)
+        entry.drawing = Drawing.of(run)
     shares = same_pixels(proof.screen, new.golden.screen)
     for frame, png in run.screenshots.items():
         if shares and (name := shared.screenshots.get(frame)) and _shows(proof, frame, new.images[name], rules):
             if png != new.images[name] and not compare_images(new.images[name], png, Compare(tolerance=0)):
-                own.twins.append(pair_digest(new.images[name], png))
+                entry.equal_pngs.append(pair_digest(new.images[name], png))
             continue
         name = earlier.screenshots.get(frame)
         holds = name and _shows(proof, frame, new.images[name], rules)
-        own.screenshots[frame] = name if name and holds else new.add_image(frame, png)
-    return own
+        entry.screenshots[frame] = name if name and holds else new.add_image(frame, png)
+    return entry
 
 
 def _shows(proof: Proven, frame: int, png: bytes, rules: Compare) -> bool:

@@ -11,8 +11,8 @@ from msgspec import Struct, field
 
 from ghostplay import limits
 from ghostplay.browsers.driver import Screen
-from ghostplay.messages.observation import BlockedPress, Observation, PageError
-from ghostplay.messages.options import Plan
+from ghostplay.protocol.observation import Fact, Observation, PageError
+from ghostplay.protocol.options import Plan
 from ghostplay.trace.schema import Frame
 
 VERSION = 2
@@ -40,6 +40,14 @@ def unpack_json(packed: bytes, kind: type[T]) -> T:
     return msgspec.json.decode(inflate(packed), type=kind)
 
 
+def pack_facts(facts: list[Fact]) -> bytes:
+    return pack([(fact.frame, fact.subject, fact.value) for fact in facts])
+
+
+def unpack_facts(oracle: str, packed: bytes) -> list[Fact]:
+    return [Fact(oracle, *fields) for fields in unpack_json(packed, list[tuple[int, str, str]])]
+
+
 def styles_digest(run: Observation, frames: Iterable[int]) -> str:
     styles = [run.checkpoints[frame].styles for frame in frames if frame in run.checkpoints]
     return f"{zlib.crc32(repr(styles).encode()):08x}"
@@ -64,14 +72,15 @@ class Drawing(Struct, forbid_unknown_fields=True):
         return cls(pack(run.drawings), pack(run.calls), pack(drawn))
 
 
-class Look(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+class VisualGolden(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
     """The parts that may differ between rows."""
 
     drawing: Drawing | None = None
     screenshots: dict[int, str] = {}
     """File names by frame."""
     errors: list[PageError] = []
-    blocked_presses: list[BlockedPress] = []
+    facts: dict[str, bytes] = {}
+    """Each oracle's facts, from `pack_facts`."""
     shortcut: Plan | None = None
     """Painting that the row can leave out, with the same result."""
 
@@ -86,7 +95,7 @@ class Machine(Struct, frozen=True, forbid_unknown_fields=True):
     audio: bool
 
 
-class Own(Look):
+class RowGolden(VisualGolden):
     """One row on one kind of machine. The drawing and screenshots that it leaves out, it shares with the others."""
 
     row: str
@@ -94,7 +103,7 @@ class Own(Look):
     machine: Machine
     styles: str = ""
     """The `styles_digest` of its screenshots' frames. It only explains failures."""
-    twins: list[str] = []
+    equal_pngs: list[str] = []
     """A `pair_digest` for each screenshot that has a shared one's very pixels in other bytes. It saves decoding."""
 
     @property
@@ -104,7 +113,7 @@ class Own(Look):
 
 class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
     version: Literal[1, 2] = 2
-    """Version 1 left `toJSON` out of the state, and has no `styles` or `blocked_presses`."""
+    """Version 1 left `toJSON` out of the state, and has no `styles` or `facts`."""
     frames: Frame
     trace: str
     """A digest of the trace. It and `state` only explain failures."""
@@ -116,40 +125,41 @@ class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
     screenshot_frames: list[Frame]
     assets: list[str] = []
     """Digests of the images and fonts that were served. They only explain failures."""
-    shared: Look = field(default_factory=Look)
-    rows: list[Own] = []
+    shared: VisualGolden = field(default_factory=VisualGolden)
+    rows: list[RowGolden] = []
     states: bytes
-    draws: bytes
+    random_calls: bytes = field(name="draws")
     checkpoints: bytes
     """Whole states by frame."""
 
-    def owns(self, row: str) -> list[Own]:
+    def row_goldens(self, row: str) -> list[RowGolden]:
         """The row's parts on this operating system: one for each set of fonts."""
-        return [own for own in self.rows if (own.row, own.platform) == (row, sys.platform)]
+        return [entry for entry in self.rows if (entry.row, entry.platform) == (row, sys.platform)]
 
-    def own(self, row: str, fonts: str | None = None) -> Own | None:
-        return max(self.owns(row), key=lambda own: own.machine.fonts == fonts, default=None)
+    def row_golden(self, row: str, fonts: str | None = None) -> RowGolden | None:
+        return max(self.row_goldens(row), key=lambda entry: entry.machine.fonts == fonts, default=None)
 
-    def look_for(self, row: str, screen: Screen, fonts: str | None = None) -> Look:
+    def visual_for(self, row: str, screen: Screen, fonts: str | None = None) -> VisualGolden:
         """All that a row is compared with."""
-        own = self.own(row, fonts)
+        entry = self.row_golden(row, fonts)
         shares = same_pixels(screen, self.screen)
-        if not own:
+        if not entry:
             # Engines name their errors differently, so the same row elsewhere knows best.
-            nearest = max(self.rows, key=lambda other: other.row == row, default=Look())
-            shared = self.shared if shares else Look()
-            return Look(
+            nearest = max(self.rows, key=lambda other: other.row == row, default=VisualGolden())
+            is_same_row = any(other.row == row for other in self.rows)
+            shared = self.shared if shares else VisualGolden()
+            return VisualGolden(
                 drawing=shared.drawing,
                 screenshots=shared.screenshots,
                 errors=nearest.errors,
-                blocked_presses=nearest.blocked_presses,
+                facts=self.shared.facts | (nearest.facts if is_same_row else {}),
             )
-        return Look(
-            drawing=own.drawing or self.shared.drawing,
-            screenshots=(self.shared.screenshots if shares else {}) | own.screenshots,
-            errors=own.errors,
-            blocked_presses=own.blocked_presses,
-            shortcut=own.shortcut,
+        return VisualGolden(
+            drawing=entry.drawing or self.shared.drawing,
+            screenshots=(self.shared.screenshots if shares else {}) | entry.screenshots,
+            errors=entry.errors,
+            facts=self.shared.facts | entry.facts,
+            shortcut=entry.shortcut,
         )
 
 

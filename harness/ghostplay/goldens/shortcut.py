@@ -1,7 +1,7 @@
 """Plans which painting a replay may leave out. A plan is kept only if a run with it gave the same screenshots."""
 
-from ghostplay.messages.observation import Observation
-from ghostplay.messages.options import Plan
+from ghostplay.protocol.observation import Observation
+from ghostplay.protocol.options import Plan
 
 # What a game paints as it starts, such as a sprite sheet or a background, it may never paint again.
 _FIRST_SKIPPED = 4

@@ -18,11 +18,11 @@ import msgspec
 from ghostplay import files, limits
 from ghostplay.errors import BadInput, CouldNotRun
 from ghostplay.goldens.images import check_png
-from ghostplay.goldens.schema import VERSION, Golden, Look, inflate, unpack_words
+from ghostplay.goldens.schema import VERSION, Golden, VisualGolden, inflate, unpack_facts, unpack_words
 
 FILE_NAME = "golden.json"
 _IMAGE_NAME = re.compile(r"frame-\d+-[0-9a-f]{10}\.png")
-_CURE = "Restore it from version control, or make it anew with `ghostplay replay --update`."
+_HINT = "Restore it from version control, or make it anew with `ghostplay replay --update`."
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Goldens:
 
 
 def image_names(golden: Golden) -> set[str]:
-    return {name for look in [golden.shared, *golden.rows] for name in look.screenshots.values()}
+    return {name for visual in [golden.shared, *golden.rows] for name in visual.screenshots.values()}
 
 
 def lock(folder: Path) -> AbstractContextManager[object]:
@@ -73,11 +73,11 @@ def _read(folder: Path) -> Goldens | None:
     path = folder / FILE_NAME
     if not path.exists():
         return None
-    golden = _parse(path, files.read_text(path, limits.GOLDEN_BYTES, _CURE))
-    images = {name: files.read_bytes(folder / name, limits.GOLDEN_BYTES, _CURE) for name in image_names(golden)}
+    golden = _parse(path, files.read_text(path, limits.GOLDEN_BYTES, _HINT))
+    images = {name: files.read_bytes(folder / name, limits.GOLDEN_BYTES, _HINT) for name in image_names(golden)}
     for name, png in images.items():
         if problem := check_png(png):
-            raise BadInput(f"{folder / name}: {problem}. {_CURE}")
+            raise BadInput(f"{folder / name}: {problem}. {_HINT}")
     return Goldens(golden, images)
 
 
@@ -92,13 +92,13 @@ def _parse(path: Path, text: str) -> Golden:
         golden = msgspec.json.decode(text, type=Golden)
     except (msgspec.MsgspecError, RecursionError) as error:
         line, problem = _locate(text, error)
-        raise BadInput(f"{path}, line {line}: {problem}. {_CURE}") from error
+        raise BadInput(f"{path}, line {line}: {problem}. {_HINT}") from error
     for member, check in _checks(golden):
         try:
             check()
-        except (ValueError, zlib.error) as error:
+        except (ValueError, zlib.error, msgspec.MsgspecError) as error:
             raise BadInput(
-                f"{path}, line {_line_of(text, member)}: `{member}` is damaged ({error}). {_CURE}"
+                f"{path}, line {_line_of(text, member)}: `{member}` is damaged ({error}). {_HINT}"
             ) from error
     return golden
 
@@ -125,20 +125,22 @@ def _checks(golden: Golden) -> Iterator[tuple[str, Callable[[], object]]]:
         if len(unpack_words(packed)) != golden.frames:
             raise ValueError(f"it does not cover {golden.frames} frames")
 
-    def check_look(look: Look) -> None:
-        if look.drawing:
-            covers(look.drawing.digests)
-            covers(look.drawing.counts)
-            inflate(look.drawing.checkpoints)
-        for name in look.screenshots.values():
+    def check_visual(visual: VisualGolden) -> None:
+        if visual.drawing:
+            covers(visual.drawing.digests)
+            covers(visual.drawing.counts)
+            inflate(visual.drawing.checkpoints)
+        for oracle, packed in visual.facts.items():
+            unpack_facts(oracle, packed)
+        for name in visual.screenshots.values():
             if not _IMAGE_NAME.fullmatch(name):
                 raise ValueError(f"{name!r} is not the name of a screenshot")
 
     yield "states", lambda: covers(golden.states)
-    yield "draws", lambda: covers(golden.draws)
+    yield "draws", lambda: covers(golden.random_calls)
     yield "checkpoints", lambda: inflate(golden.checkpoints)
-    yield "shared", lambda: check_look(golden.shared)
-    yield "rows", lambda: [*map(check_look, golden.rows)]
+    yield "shared", lambda: check_visual(golden.shared)
+    yield "rows", lambda: [*map(check_visual, golden.rows)]
 
 
 def stray_files(folder: Path, golden: Golden | None) -> list[Path]:
@@ -168,6 +170,6 @@ def write_goldens(folder: Path, goldens: Goldens) -> None:
 def _format(golden: Golden) -> bytes:
     """A line for each member and each row keeps a diff short."""
     encode = msgspec.json.encode
-    members = {name: encode(value) for name, value in msgspec.structs.asdict(golden).items()}
+    members = {field.encode_name: encode(getattr(golden, field.name)) for field in msgspec.structs.fields(golden)}
     members["rows"] = b"[\n%s]" % b",\n".join(map(encode, golden.rows))
     return b"{%s}\n" % b",\n".join(b'"%s": %s' % (name.encode(), value) for name, value in members.items())

@@ -1,6 +1,5 @@
-"""Takes stock of the goldens, and finds the orphans: what no recording or row uses any more."""
+"""Takes inventory of the goldens, and finds the orphans: what no recording or row uses any more."""
 
-import difflib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from ghostplay.config.schema import Config
 from ghostplay.goldens import store
+from ghostplay.suggestions import did_you_mean
 from ghostplay.trace.file import FILE_NAME as TRACE_NAME
 
 
@@ -19,7 +19,7 @@ class Orphan:
 
 
 @dataclass
-class Stock:
+class Inventory:
     """One recording's goldens."""
 
     name: str
@@ -27,30 +27,31 @@ class Stock:
     orphans: list[Orphan] = field(default_factory=list)
 
 
-def take_stock(config: Config, folder: Path) -> Stock:
+def take_inventory(config: Config, folder: Path) -> Inventory:
     if not (folder / TRACE_NAME).exists():
-        return Stock(folder.name, "no trace", [Orphan("goldens whose trace is gone", partial(_remove_goldens, folder))])
+        return Inventory(
+            folder.name, "no trace", [Orphan("goldens whose trace is gone", partial(_remove_goldens, folder))]
+        )
     with store.lock(folder):
         if not (goldens := store.read_goldens(folder)):
-            return Stock(folder.name, "no goldens")
+            return Inventory(folder.name, "no goldens")
         strays = store.stray_files(folder, goldens.golden)
         size = sum(map(len, goldens.images.values())) + (folder / store.FILE_NAME).stat().st_size
     golden = goldens.golden
-    made_by = ", ".join(dict.fromkeys(f"{own.row} on {own.platform}" for own in golden.rows))
+    made_by = ", ".join(dict.fromkeys(f"{entry.row} on {entry.platform}" for entry in golden.rows))
     summary = (
         f"{golden.frames:,} frames, {len(goldens.images)} screenshots ({len(golden.shared.screenshots)} shared), "
         f"{size / 1000:,.0f} kB, made by {made_by or 'no row'}"
     )
     orphans = [Orphan(f"{path.name}, which no golden names", partial(_remove_strays, folder)) for path in strays]
-    for row in dict.fromkeys(own.row for own in golden.rows if own.row not in config.rows):
+    for row in dict.fromkeys(entry.row for entry in golden.rows if entry.row not in config.rows):
         orphans.append(Orphan(f"the row {row}, which the config lacks", partial(_remove_row, folder, row)))
-    return Stock(folder.name, summary, orphans)
+    return Inventory(folder.name, summary, orphans)
 
 
 def config_orphans(config: Config, names: list[str]) -> Iterator[Orphan]:
     for name in sorted(config.recordings.keys() - names):
-        advice = "".join(f". Did you mean {nearest}?" for nearest in difflib.get_close_matches(name, names, 1))
-        yield Orphan(f"[recordings.{name}] names no recording{advice}")
+        yield Orphan(f"[recordings.{name}] names no recording. {did_you_mean(name, names)}".strip())
     for known in config.known:
         if not any(map(known.covers, names)):
             yield Orphan(f"[[known]] ({known.reason}) covers no recording")
@@ -68,7 +69,7 @@ def _remove_strays(folder: Path) -> None:
 def _remove_row(folder: Path, row: str) -> None:
     with store.lock(folder):
         if goldens := store.read_goldens(folder):
-            goldens.golden.rows = [own for own in goldens.golden.rows if own.row != row]
+            goldens.golden.rows = [entry for entry in goldens.golden.rows if entry.row != row]
             store.write_goldens(folder, goldens)
 
 

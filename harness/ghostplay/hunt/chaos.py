@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from ghostplay.config.checks import Chaos
 from ghostplay.errors import BadInput
 from ghostplay.hunt.failure import Kind
-from ghostplay.hunt.faults import FAULTS, Plan, Weather
+from ghostplay.hunt.faults import FAULTS, NetworkConditions, Plan
 from ghostplay.hunt.gestures import insert
 from ghostplay.hunt.hunter import Hunter
 from ghostplay.hunt.live import with_live_server
 from ghostplay.hunt.probe import Probe
 from ghostplay.hunt.rates import RATES, at_rate
 from ghostplay.hunt.trial import Trial
-from ghostplay.runs.lane import Lane
+from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Event, Trace
 
 # How often each other kind joins the one whose turn it is.
@@ -27,22 +27,24 @@ _COMPANY = 0.3
 _MOST_HANGS = 3
 
 
-def chaos(hunter: Hunter, runs: int, kinds: Sequence[str], weather: Weather | None, compare_rates: bool) -> None:
-    """With no `kinds`, all of them; or only the network's, when its `weather` is given."""
+def chaos(
+    hunter: Hunter, runs: int, kinds: Sequence[str], conditions: NetworkConditions | None, compare_rates: bool
+) -> None:
+    """With no `kinds`, all of them; or only the network's, when its `conditions` is given."""
     config = hunter.config
     if unknown := set(kinds) - FAULTS.keys():
         raise BadInput(f"There is no fault {min(unknown)!r}. The faults are {', '.join(FAULTS)}.")
-    kinds = [kind for kind in FAULTS if kind in kinds or (kind == "network" if weather else not kinds)]
+    kinds = [kind for kind in FAULTS if kind in kinds or (kind == "network" if conditions else not kinds)]
     compare_rates = compare_rates or ("rate" in kinds and bool(config.chaos.same_at_any_rate))
     if compare_rates and not config.game.state:
         raise BadInput(f"{config.path}: comparing display rates needs `state` in [game].")
     hangs: list[Trial] = []
 
-    def work(lane: Lane, probe: Probe, trace: Trace) -> Trial | None:
+    def work(worker: BrowserWorker, probe: Probe, trace: Trace) -> Trial | None:
         # Each hang costs seconds and a browser, and they are all one finding.
         if len(hangs) >= _MOST_HANGS:
             return None
-        trial = probe.look(lane, trace)
+        trial = probe.look(worker, trace)
         hangs.extend([trial] * trial.hung)
         return trial
 
@@ -54,28 +56,30 @@ def chaos(hunter: Hunter, runs: int, kinds: Sequence[str], weather: Weather | No
         rng = random.Random(f"{hunter.hunt.seed} {recording.name} {row}")
         tries: list[tuple[Kind, Trace]] = [
             ("error", _with_recovery(trace, config.chaos))
-            for trace in _disturbed(clean.trace, runs, kinds, weather, rng)
+            for trace in _disturbed(clean.trace, runs, kinds, conditions, rng)
         ]
         tries += [("frame-rate", at_rate(clean.trace, rate)) for rate in RATES if compare_rates]
         for kind, trace in [] if clean.hung else tries:
             probe = changed(hunter.probe(recording.name, row), kind=kind)
             jobs.append((recording.name, row, hunter.submit(row, partial(work, probe=probe, trace=trace))))
-    fates: Counter[bool] = Counter()
+    injected_faults: Counter[bool] = Counter()
     for name, row, trial in hunter.collect_all("Replaying under faults", jobs):
         if not trial:
             continue
         hunter.hunt.runs += 1
-        fates.update(str(fate.key).endswith("lost") for fate in trial.run.fates)
+        injected_faults.update(str(injected.key).endswith("lost") for injected in trial.run.injected_faults)
         for failure in trial.failures:
             hunter.keep(name, row, trial.trace, failure)
     if "network" in kinds:
-        hunter.note(f"The network faults met {fates.total()} requests and messages, and lost {fates[True]}.")
+        hunter.note(
+            f"The network faults met {injected_faults.total()} requests and messages, and lost {injected_faults[True]}."
+        )
     if len(hangs) >= _MOST_HANGS and hunter.hunt.runs < len(jobs):
         hunter.hunt.troubles.append(f"After {len(hangs)} runs that hung, the rest were left out.")
 
 
 def _disturbed(
-    trace: Trace, runs: int, kinds: Sequence[str], weather: Weather | None, rng: random.Random
+    trace: Trace, runs: int, kinds: Sequence[str], conditions: NetworkConditions | None, rng: random.Random
 ) -> Iterator[Trace]:
     """The first run has every kind. Then each leads in turn, with a few others, since one fault can hide another."""
     turns: Counter[str] = Counter()
@@ -83,7 +87,7 @@ def _disturbed(
         disturbed, leader = trace, kinds[-run % len(kinds)]
         for kind in kinds:
             if run == 0 or kind == leader or (run > len(kinds) and rng.random() < _COMPANY):
-                disturbed = FAULTS[kind](disturbed, Plan(rng, turns[kind], weather))
+                disturbed = FAULTS[kind](disturbed, Plan(rng, turns[kind], conditions))
                 turns[kind] += 1
         yield disturbed
 

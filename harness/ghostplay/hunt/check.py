@@ -14,7 +14,7 @@ from ghostplay.hunt.hunter import Hunter
 from ghostplay.hunt.probe import Probe, differs_from_itself
 from ghostplay.hunt.round_trip import with_save
 from ghostplay.hunt.trial import Trial
-from ghostplay.runs.lane import Lane
+from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Event, Trace
 
 # Each criterion, and the kind of failure that violates it.
@@ -74,23 +74,23 @@ class _Counted:
         self.failures = [failure for failure in (*trial.failures, *failures) if failure and failure.kind in kinds]
 
 
-def _replay(lane: Lane, probe: Probe, first: Trial) -> _Counted:
+def _replay(worker: BrowserWorker, probe: Probe, first: Trial) -> _Counted:
     if first.hung:
         return _Counted(first, [])
-    trial = probe.look(lane, first.trace)
+    trial = probe.look(worker, first.trace)
     if trial.hung:
         return _Counted(trial, [])
-    tried = [("unrepeatable", ""), *(("invariant", name) for name in lane.config.invariants)]
+    tried = [("unrepeatable", ""), *(("invariant", name) for name in worker.config.invariants)]
     return _Counted(trial, tried, differs_from_itself(probe.rules, first.run, trial.run))
 
 
-def _save(lane: Lane, probe: Probe, trace: Trace) -> _Counted:
-    trial = probe.look(lane, trace)
+def _save(worker: BrowserWorker, probe: Probe, trace: Trace) -> _Counted:
+    trial = probe.look(worker, trace)
     return _Counted(trial, [("round-trip", "") for done in trial.run.checked if done.states or done.thrown])
 
 
-def _act(lane: Lane, probe: Probe, trace: Trace) -> _Counted:
-    trial = probe.look(lane, trace)
+def _act(worker: BrowserWorker, probe: Probe, trace: Trace) -> _Counted:
+    trial = probe.look(worker, trace)
     return _Counted(trial, [(done.key, done.name) for done in trial.run.checked if done.states or done.thrown])
 
 

@@ -6,12 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ghostplay.hunt.trial import Trial
-from ghostplay.messages.observation import Feature, Observation
-from ghostplay.recordings import Recording
+from ghostplay.protocol.observation import Feature, Observation
+from ghostplay.replay.recordings import Recording
 from ghostplay.trace.schema import Trace
 
 _QUOTED = re.compile(r'^\w+|"[^"]*"|#\w+')
-_CALLS, _DRAWS, _DRAWN = 3, 4, 5
+_CALLS, _RANDOM, _DRAWN = 3, 4, 5
 
 
 @dataclass
@@ -66,9 +66,11 @@ def _drawn(run: Observation) -> list[Feature]:
     if "state" in run.traits:
         return []
     first: dict[tuple[int, str], int] = {}
-    for frame, (calls, draws, earlier) in enumerate(zip(run.calls, run.draws, [0, *run.draws], strict=False), 1):
+    for frame, (calls, random_calls, earlier) in enumerate(
+        zip(run.calls, run.random_calls, [0, *run.random_calls], strict=False), 1
+    ):
         first.setdefault((_CALLS, _lump(calls)), frame)
-        first.setdefault((_DRAWS, _lump(draws - earlier)), frame)
+        first.setdefault((_RANDOM, _lump(random_calls - earlier)), frame)
     for frame, checkpoint in sorted(run.checkpoints.items()):
         for call in checkpoint.calls:
             words = re.sub(r"\d{3,}", lambda digits: _lump(int(digits[0][:18])), " ".join(_QUOTED.findall(call)))

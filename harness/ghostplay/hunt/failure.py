@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ghostplay.compare.changes import state_changes
-from ghostplay.messages.observation import Checked, Observation, PageError
+from ghostplay.protocol.observation import Checked, Observation, PageError
 
 Kind = Literal[
     "error",
@@ -48,7 +48,7 @@ def failures_in(run: Observation) -> list[Failure]:
     """All that one run shows by itself, the earliest first."""
     found = [_thrown(error) for error in run.errors]
     found += [
-        Failure(rule.kind, rule.frame, rule.message, rule.name) for rule in run.broken if rule.kind != "unchecked"
+        Failure(rule.kind, rule.frame, rule.message, rule.name) for rule in run.violations if rule.kind != "unchecked"
     ]
     found += filter(None, map(_checked, run.checked))
     return sorted(found, key=lambda failure: failure.frame)

@@ -21,7 +21,7 @@ def _fault(frame: int, key: str, *values: float) -> Event:
 
 
 @dataclass(frozen=True)
-class Weather:
+class NetworkConditions:
     """What the network does to each request and each incoming socket message."""
 
     drop: float = 0
@@ -38,7 +38,12 @@ class Weather:
             ) from error
 
 
-_USUAL_WEATHERS = (Weather(0.3, 50, 20, 0.3), Weather(0.05, 50, 20), Weather(0, 400, 400, 0.3), Weather(0.5, 200, 100))
+_USUAL_CONDITIONS = (
+    NetworkConditions(0.3, 50, 20, 0.3),
+    NetworkConditions(0.05, 50, 20),
+    NetworkConditions(0, 400, 400, 0.3),
+    NetworkConditions(0.5, 200, 100),
+)
 
 
 @dataclass
@@ -47,7 +52,7 @@ class Plan:
 
     rng: random.Random
     turn: int
-    weather: Weather | None
+    conditions: NetworkConditions | None
 
 
 def _frames(trace: Trace, plan: Plan, most: int) -> list[int]:
@@ -63,7 +68,7 @@ def _frames(trace: Trace, plan: Plan, most: int) -> list[int]:
 
 
 def _network(trace: Trace, plan: Plan) -> Trace:
-    odds = plan.weather or _USUAL_WEATHERS[plan.turn % len(_USUAL_WEATHERS)]
+    odds = plan.conditions or _USUAL_CONDITIONS[plan.turn % len(_USUAL_CONDITIONS)]
     return insert(
         trace, _fault(1, "network", odds.drop, odds.delay, odds.jitter, odds.reorder, plan.rng.getrandbits(31))
     )
@@ -146,10 +151,10 @@ FAULTS: dict[str, Callable[[Trace, Plan], Trace]] = {
 }
 
 
-def with_fates(trace: Trace, fates: list[Event]) -> Trace:
+def with_injected_faults(trace: Trace, injected_faults: list[Event]) -> Trace:
     """In place of the odds, what they did to each request: shrinking can then leave the one that matters."""
     odds = (event for event in trace.events if event.type == "fault" and event.key == "network")
-    return insert(without(trace, odds), *(fate for fate in fates if fate.frame <= trace.frames))
+    return insert(without(trace, odds), *(injected for injected in injected_faults if injected.frame <= trace.frames))
 
 
 def describe_faults(trace: Trace) -> list[str]:

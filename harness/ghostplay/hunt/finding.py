@@ -10,12 +10,12 @@ from ghostplay import files, limits
 from ghostplay.errors import BadInput
 from ghostplay.hunt.failure import Failure
 from ghostplay.hunt.gestures import gestures_of
-from ghostplay.recordings import Recording
+from ghostplay.replay.recordings import Recording
 from ghostplay.trace.file import write_trace
 from ghostplay.trace.schema import Trace
 
 FILE_NAME = "finding.json"
-_CURE = "Restore the file, or find the failure again."
+_HINT = "Restore the file, or find the failure again."
 
 
 class Size(Struct, frozen=True):
@@ -93,8 +93,8 @@ def read_finding(recording: Recording) -> Finding | None:
     if not path.exists():
         return None
     try:
-        finding = msgspec.json.decode(files.read_text(path, limits.CONFIG_BYTES, _CURE), type=Finding)
+        finding = msgspec.json.decode(files.read_text(path, limits.CONFIG_BYTES, _HINT), type=Finding)
     except (msgspec.MsgspecError, RecursionError) as error:
-        raise BadInput(f"{path}: {error}. {_CURE}") from error
+        raise BadInput(f"{path}: {error}. {_HINT}") from error
     finding.path = str(recording.folder)
     return finding

@@ -16,8 +16,8 @@ from ghostplay.hunt.live import with_live_server
 from ghostplay.hunt.pointers import unaimed
 from ghostplay.hunt.probe import engines_part_at
 from ghostplay.hunt.trial import Trial
-from ghostplay.messages.options import Options
-from ghostplay.recordings import Recording
+from ghostplay.protocol.options import Options
+from ghostplay.replay.recordings import Recording
 from ghostplay.trace.schema import Trace
 
 # Runs of one round go side by side. Its size is fixed, so that a seed gives the same hunt on any machine.

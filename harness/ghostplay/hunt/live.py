@@ -8,7 +8,7 @@ from ghostplay.config.schema import Config
 from ghostplay.hunt.gestures import without
 from ghostplay.hunt.hunter import Hunter
 from ghostplay.hunt.trial import Trial
-from ghostplay.recordings import Recording
+from ghostplay.replay.recordings import Recording
 from ghostplay.server.network import page_rules
 from ghostplay.trace.schema import Event, Trace
 

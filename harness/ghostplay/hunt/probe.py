@@ -13,11 +13,11 @@ from ghostplay.config.schema import Compare, Config
 from ghostplay.hunt.failure import Failure, Kind, changes
 from ghostplay.hunt.rates import compare_rates
 from ghostplay.hunt.round_trip import round_trip
-from ghostplay.hunt.trial import Manner, Trial, run_trial
-from ghostplay.messages.observation import Observation
-from ghostplay.messages.options import Options
-from ghostplay.runs.lane import Lane
-from ghostplay.runs.pool import Pool
+from ghostplay.hunt.trial import Trial, TrialOptions, run_trial
+from ghostplay.protocol.observation import Observation
+from ghostplay.protocol.options import Options
+from ghostplay.replay.pool import Pool
+from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Trace
 
 _REPEATS = 4
@@ -34,53 +34,59 @@ class Probe:
     """The row to compare with, for `engines`."""
     known: frozenset[str] = frozenset()
     """Names of the errors that the goldens accept."""
-    patience: float | None = None
+    timeout: float | None = None
     careful: bool = False
     """Find the very frame and say what differs, whatever it costs."""
     options: Options = field(default_factory=Options)
 
-    def look(self, lane: Lane, trace: Trace, whole: bool = False) -> Trial:
+    def look(self, worker: BrowserWorker, trace: Trace, whole: bool = False) -> Trial:
         pauses = 1 if self.kind != "hang" else _CAREFUL_PAUSES if self.careful else _PAUSES
-        manner = Manner(replace(self.options, exact=self.careful or self.kind == "rejection"), self.patience, pauses)
+        trial_options = TrialOptions(
+            replace(self.options, exact=self.careful or self.kind == "rejection"), self.timeout, pauses
+        )
         # A page that hangs cannot say that it read pixels which were left out.
-        trial = run_trial(lane, trace, changed(manner, whole=whole, paints_all=self.careful and self.kind == "hang"))
+        trial = run_trial(
+            worker, trace, changed(trial_options, whole=whole, paints_all=self.careful and self.kind == "hang")
+        )
         if not trial.hung:
-            trial.failures += self._compare(lane, trial, manner)
+            trial.failures += self._compare(worker, trial, trial_options)
         trial.failures = [failure for failure in trial.failures if not self._is_known(failure)]
         return trial
 
     def _is_known(self, failure: Failure) -> bool:
         return failure.kind in ("error", "rejection") and failure.name in self.known
 
-    def _compare(self, lane: Lane, trial: Trial, manner: Manner) -> list[Failure]:
+    def _compare(self, worker: BrowserWorker, trial: Trial, trial_options: TrialOptions) -> list[Failure]:
         if self.kind == "round-trip":
-            return round_trip(lane, trial, manner, self.careful)
+            return round_trip(worker, trial, trial_options, self.careful)
         if self.kind == "frame-rate":
-            return compare_rates(lane, trial, manner)
+            return compare_rates(worker, trial, trial_options)
         if self.kind == "unrepeatable":
-            return self._repeat(lane, trial, manner, _REPEATS)
+            return self._repeat(worker, trial, trial_options, _REPEATS)
         if self.kind != "engines" or not self.against:
             return []
-        with self.pool.lane(self.against) as other:
-            frame = engines_part_at(lane.config, self.rules, run_trial(other, trial.trace, manner).run, trial.run)
+        with self.pool.worker(self.against) as other:
+            frame = engines_part_at(
+                worker.config, self.rules, run_trial(other, trial.trace, trial_options).run, trial.run
+            )
             # A game that differs from itself differs from every other engine too, and that says nothing of them.
-            if frame and self.careful and (unsteady := self._repeat(lane, trial, manner, 1)):
+            if frame and self.careful and (unsteady := self._repeat(worker, trial, trial_options, 1)):
                 return unsteady
-            detail = self._detail([other, lane], trial.trace, manner, frame) if frame else ""
-        return [Failure("engines", frame, f"{self.against} and {lane.name} disagree.{detail}")] if frame else []
+            detail = self._detail([other, worker], trial.trace, trial_options, frame) if frame else ""
+        return [Failure("engines", frame, f"{self.against} and {worker.name} disagree.{detail}")] if frame else []
 
-    def _repeat(self, lane: Lane, trial: Trial, manner: Manner, times: int) -> list[Failure]:
+    def _repeat(self, worker: BrowserWorker, trial: Trial, trial_options: TrialOptions, times: int) -> list[Failure]:
         for _ in range(times):
-            if failure := differs_from_itself(self.rules, trial.run, run_trial(lane, trial.trace, manner).run):
-                detail = self._detail([lane, lane], trial.trace, manner, failure.frame)
+            if failure := differs_from_itself(self.rules, trial.run, run_trial(worker, trial.trace, trial_options).run):
+                detail = self._detail([worker, worker], trial.trace, trial_options, failure.frame)
                 return [replace(failure, message=failure.message + detail)]
         return []
 
-    def _detail(self, lanes: list[Lane], trace: Trace, manner: Manner, frame: int) -> str:
+    def _detail(self, workers: list[BrowserWorker], trace: Trace, trial_options: TrialOptions, frame: int) -> str:
         if not self.careful:
             return ""
-        manner = changed(manner, options=replace(manner.options, checkpoints=(frame,)))
-        runs = [run_trial(lane, replace(trace, frames=frame), manner).run for lane in lanes]
+        trial_options = changed(trial_options, options=replace(trial_options.options, checkpoints=(frame,)))
+        runs = [run_trial(worker, replace(trace, frames=frame), trial_options).run for worker in workers]
         one, other = (run.checkpoints.get(frame) for run in runs)
         if not one or not other:
             return ""

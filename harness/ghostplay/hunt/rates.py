@@ -11,8 +11,8 @@ from ghostplay.compare.changes import Change, state_changes
 from ghostplay.config.checks import Chaos
 from ghostplay.hunt.failure import Failure
 from ghostplay.hunt.gestures import insert, retimed
-from ghostplay.hunt.trial import Manner, Trial, run_trial
-from ghostplay.runs.lane import Lane
+from ghostplay.hunt.trial import Trial, TrialOptions, run_trial
+from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Event, Trace
 
 RATES = (30, 120, 144)
@@ -31,17 +31,17 @@ def at_rate(trace: Trace, rate: int) -> Trace:
     return insert(replace(moved, frames=frames), Event(1, "fault", key="display-rate", values=(rate,)))
 
 
-def compare_rates(lane: Lane, trial: Trial, manner: Manner) -> list[Failure]:
+def compare_rates(worker: BrowserWorker, trial: Trial, trial_options: TrialOptions) -> list[Failure]:
     trace, fps = trial.trace, trial.trace.header.fps
     fault = next((event for event in trace.events if event.type == "fault" and event.key == "display-rate"), None)
     if not fault or not fault.values:
         return []
     events = [replace(event, values=(fps,)) if event is fault else event for event in trace.events]
     nearby = tuple(range(max(1, trace.frames - _LEEWAY), trace.frames + _LEEWAY + 1))
-    manner = changed(manner, options=replace(manner.options, checkpoints=nearby))
-    usual = run_trial(lane, Trace(trace.header, events, nearby[-1]), manner).run.checkpoints
+    trial_options = changed(trial_options, options=replace(trial_options.options, checkpoints=nearby))
+    usual = run_trial(worker, Trace(trace.header, events, nearby[-1]), trial_options).run.checkpoints
     differing = {
-        frame: {c.path: c for c in state_changes(at.state, trial.run.final_state) if _counts(c, lane.config.chaos)}
+        frame: {c.path: c for c in state_changes(at.state, trial.run.final_state) if _counts(c, worker.config.chaos)}
         for frame, at in usual.items()
     }
     lasting = [c for path, c in differing.get(trace.frames, {}).items() if all(path in d for d in differing.values())]

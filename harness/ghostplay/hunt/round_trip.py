@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from ghostplay.compare.difference import first_difference
 from ghostplay.hunt.failure import Failure, changes
 from ghostplay.hunt.gestures import GIVEN, gestures_of, insert, is_within, with_events
-from ghostplay.hunt.trial import Manner, Trial, run_trial
-from ghostplay.runs.lane import Lane
+from ghostplay.hunt.trial import Trial, TrialOptions, run_trial
+from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Event, Trace
 
 FRAMES_AFTER = 100
@@ -29,12 +29,12 @@ def with_save(trace: Trace, rng: random.Random) -> Trace:
     return with_events(trace, [Event(frame, "check", key="save"), *trace.events], frame + FRAMES_AFTER - 1)
 
 
-def round_trip(lane: Lane, first: Trial, manner: Manner, careful: bool) -> list[Failure]:
+def round_trip(worker: BrowserWorker, first: Trial, trial_options: TrialOptions, careful: bool) -> list[Failure]:
     saved = next((checked for checked in first.run.checked if checked.key == "save" and checked.data), None)
     if not saved:
         return []
     fresh = _fresh(first.trace, Event(saved.frame, "check", key="load", data=saved.data))
-    second = run_trial(lane, fresh, manner)
+    second = run_trial(worker, fresh, trial_options)
     loaded = next((checked for checked in second.run.checked if checked.states), None)
     if not loaded:
         return [replace(failure, kind="round-trip", name="", place="") for failure in second.failures[-1:]]
@@ -46,7 +46,8 @@ def round_trip(lane: Lane, first: Trial, manner: Manner, careful: bool) -> list[
     frame, detail = start + later, ""
     if careful:
         ends = [
-            run_trial(lane, replace(trace, frames=frame), changed(manner, pauses=1)) for trace in (first.trace, fresh)
+            run_trial(worker, replace(trace, frames=frame), changed(trial_options, pauses=1))
+            for trace in (first.trace, fresh)
         ]
         detail = changes(*(end.run.final_state for end in ends)) or "\nIt drew another count of random numbers."
     message = f"The save loads, but in frame {later} after it the fresh page goes another way.{detail}"

@@ -4,10 +4,10 @@ from dataclasses import replace as changed
 
 from ghostplay.hunt.finding import read_finding
 from ghostplay.hunt.hunter import Hunter
+from ghostplay.hunt.judge import probe_for, shown
 from ghostplay.hunt.probe import Probe, engines_part_at
 from ghostplay.hunt.trial import Trial
-from ghostplay.hunt.verdict import probe_for, shown
-from ghostplay.recordings import Recording
+from ghostplay.replay.recordings import Recording
 
 
 def shrink(hunter: Hunter) -> None:
@@ -19,7 +19,7 @@ def shrink(hunter: Hunter) -> None:
         if finding:
             row = finding.browser if finding.browser in hunter.rows else hunter.rows[0]
             probe = probe_for(hunter.pool, finding, row)
-            if failure := shown(finding, _look(hunter, row, changed(probe, patience=hunter.patience), recording)):
+            if failure := shown(finding, _look(hunter, row, changed(probe, timeout=hunter.timeout), recording)):
                 hunter.keep(recording.name, row, recording.trace, failure, probe.against)
     for recording in plain:
         _discover(hunter, recording)
@@ -33,7 +33,7 @@ def shrink(hunter: Hunter) -> None:
 def _look(hunter: Hunter, row: str, probe: Probe, recording: Recording) -> Trial | None:
     hunter.watcher.begin(f"Replaying {recording.name} on {row}", 1)
     hunter.hunt.runs += 1
-    return hunter.collect(row, hunter.submit(row, lambda lane: probe.look(lane, recording.trace)))
+    return hunter.collect(row, hunter.submit(row, lambda worker: probe.look(worker, recording.trace)))
 
 
 def _discover(hunter: Hunter, recording: Recording) -> None:

@@ -13,14 +13,14 @@ from rich.table import Table
 
 from ghostplay import files
 from ghostplay.hunt.finding import Criterion, Finding, Hunt, Size
-from ghostplay.hunt.hunter import Watcher
+from ghostplay.hunt.hunter import HuntProgress
 from ghostplay.reports.console import Output
 
 _LOG_EVERY = 5
 _SHOWN_FAULTS = 8
 
 
-class HuntTerminal(Output, Watcher):
+class HuntTerminal(Output, HuntProgress):
     def __init__(self) -> None:
         super().__init__()
         self._began = self._logged = time.monotonic()

@@ -8,23 +8,23 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from ghostplay.hunt.failure import Failure, failures_in
-from ghostplay.messages.observation import Aim, Observation
-from ghostplay.messages.options import Options
-from ghostplay.runs.lane import Lane
+from ghostplay.protocol.observation import Aim, Observation
+from ghostplay.protocol.options import Options
+from ghostplay.replay.worker import BrowserWorker
 from ghostplay.server.session import Stuck
 from ghostplay.trace.schema import Event, Trace
 
 UNAIMED = ":point"
 """The target of an invented event, until `runtime/hunt/aim.js` has found what lies under it."""
 _UNPAINTED = {"*": [(1, 2**31)]}
-# The surfaces that each lane's game has read back, such as one on which it decodes a level. Only those are painted.
-_read_back: WeakKeyDictionary[Lane, set[str]] = WeakKeyDictionary()
+# The surfaces that each worker's game has read back, such as one on which it decodes a level. Only those are painted.
+_read_back: WeakKeyDictionary[BrowserWorker, set[str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
-class Manner:
+class TrialOptions:
     options: Options
-    patience: float | None = None
+    timeout: float | None = None
     """Seconds of silence that count as a hang, if fewer than the config's timeout."""
     pauses: int = 1
     """A page that hangs cannot say where, so it is known only to within one of this many parts."""
@@ -45,26 +45,26 @@ class Trial:
         return any(failure.kind == "hang" for failure in self.failures)
 
 
-def run_trial(lane: Lane, trace: Trace, manner: Manner) -> Trial:
-    painted = _read_back.setdefault(lane, set())
-    skip = {} if manner.paints_all else _UNPAINTED | {surface: [] for surface in painted}
-    options = replace(manner.options, hunting=True, skip=skip)
+def run_trial(worker: BrowserWorker, trace: Trace, trial_options: TrialOptions) -> Trial:
+    painted = _read_back.setdefault(worker, set())
+    skip = {} if trial_options.paints_all else _UNPAINTED | {surface: [] for surface in painted}
+    options = replace(trial_options.options, hunting=True, skip=skip)
     run, hang, goal = Observation(), [], 0
     try:
-        with lane.play(trace, options) as playback:
+        with worker.play(trace, options) as playback:
             run = playback.observation
-            if manner.patience:
-                playback.suspect_hang_after(manner.patience)
-            stride = -(-trace.frames // manner.pauses)
+            if trial_options.timeout:
+                playback.suspect_hang_after(trial_options.timeout)
+            stride = -(-trace.frames // trial_options.pauses)
             for goal in [*range(stride, trace.frames, stride), trace.frames]:
                 playback.run_to(goal)
-            run.final_state = playback.finish().final_state if manner.whole else playback.state
+            run.final_state = playback.finish().final_state if trial_options.whole else playback.state
     except Stuck as stuck:
         hang = [Failure("hang", max(goal, 1), str(stuck))]
-    if "read-skipped-paint" in run.traits and not manner.paints_all:
+    if "read-skipped-paint" in run.traits and not trial_options.paints_all:
         is_news = not run.read_back <= painted
         painted |= run.read_back
-        return run_trial(lane, trace, changed(manner, paints_all=not is_news))
+        return run_trial(worker, trace, changed(trial_options, paints_all=not is_news))
     aims = iter(run.aimed)
     events = [aimed for event in trace.events if (aimed := _aimed(event, aims))]
     return Trial(replace(trace, events=events), run, failures_in(run) + hang)

@@ -10,11 +10,11 @@ import pytest
 
 from ghostplay.compare.result import Result
 from ghostplay.config.schema import Config
-from ghostplay.project import Cell, Project
-from ghostplay.recordings import Recording
-from ghostplay.reports.stories import printable
-from ghostplay.reports.words import cause, explain
-from ghostplay.verdicts.cell import unplayed
+from ghostplay.project import CellKey, Project
+from ghostplay.replay.cell import unplayed
+from ghostplay.replay.recordings import Recording
+from ghostplay.reports.formatting import cause, explain
+from ghostplay.reports.grouping import printable
 
 Run = Callable[["CellTest", Project, pytest.TempPathFactory], Result]
 
@@ -49,7 +49,7 @@ class CellTest(pytest.Function):
             self.extra_keyword_matches.add(settings.rows[row].engine)
 
     @property
-    def cell(self) -> Cell:
+    def cell(self) -> CellKey:
         return self.recording, self.row
 
     def reportinfo(self) -> tuple[Path, int, str]:

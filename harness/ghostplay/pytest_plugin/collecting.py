@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ghostplay.errors import GhostplayError
-from ghostplay.pytest_plugin.finding import GOLDEN, TRACE, config_for, home_config, suite_of
+from ghostplay.pytest_plugin.detection import GOLDEN, TRACE, config_for, home_config, suite_of
 
 _RECORDINGS = pytest.StashKey[Path]()
 _BAD_CONFIG = pytest.StashKey[Path]()
@@ -64,7 +64,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 class RecordingFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from ghostplay.pytest_plugin.cells import CellTest
-        from ghostplay.recordings import Recording, is_recording
+        from ghostplay.replay.recordings import Recording, is_recording
 
         suite, folder = suite_of(self.config), self.path.parent
         path = config_for(self.config, self.path)

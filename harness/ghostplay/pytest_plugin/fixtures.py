@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Protocol
 import pytest
 
 from ghostplay.errors import BadInput, CouldNotRun, GhostplayError
-from ghostplay.pytest_plugin.finding import CONFIG, config_for, home_config, suite_of
+from ghostplay.pytest_plugin.detection import CONFIG, config_for, home_config, suite_of
 
 if TYPE_CHECKING:
     from ghostplay.config.schema import Config
     from ghostplay.project import Project
-    from ghostplay.runs.playback import Playback
+    from ghostplay.replay.playback import Playback
 
 
 class Replay(Protocol):

@@ -19,11 +19,11 @@ from ghostplay.config.file import load_config
 from ghostplay.config.overrides import Overrides
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput, GhostplayError
-from ghostplay.messages.options import Options
-from ghostplay.project import Cell, Project
+from ghostplay.project import CellKey, Project
+from ghostplay.protocol.options import Options
 from ghostplay.pytest_plugin.cells import CellTest
-from ghostplay.recordings import Recording
-from ghostplay.runs.pool import choose_rows
+from ghostplay.replay.pool import choose_rows
+from ghostplay.replay.recordings import Recording
 
 
 class Suite:
@@ -32,7 +32,7 @@ class Suite:
         self._is_worker = hasattr(config, "workerinput")
         self._settings: dict[Path, Config] = {}
         self._project: Project | None = None
-        self._started: dict[Cell, Future[Result]] = {}
+        self._started: dict[CellKey, Future[Result]] = {}
         self._updated: dict[Recording, dict[str, Result]] = {}
         self._per_test_fixtures: set[str] = set()
         self._chosen_rows: defaultdict[Recording, list[str]] = defaultdict(list)

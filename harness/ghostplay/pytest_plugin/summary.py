@@ -7,12 +7,12 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from ghostplay.compare.across import weigh_rows
+from ghostplay.compare.matrix import weigh_rows
 from ghostplay.compare.result import Result
 from ghostplay.config.schema import Paths
 from ghostplay.pytest_plugin.cells import failure_text
-from ghostplay.reports.stories import printable
-from ghostplay.reports.words import accepting, games
+from ghostplay.reports.formatting import accepting, games
+from ghostplay.reports.grouping import printable
 from ghostplay.reports.writing import write_reports
 
 

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from ghostplay.browsers.display import has_display
 from ghostplay.config.schema import Config, Game, Row
 from ghostplay.errors import CouldNotRun
-from ghostplay.messages.options import Options
-from ghostplay.recorder.draft import Draft
+from ghostplay.protocol.options import Options
+from ghostplay.recorder.pending import PendingRecording
+from ghostplay.recorder.recorder import Recorder, how_to_recover
 from ghostplay.recorder.script import Script, follow_script
-from ghostplay.recorder.take import Take, how_to_recover
-from ghostplay.runs.lane import Lane
+from ghostplay.replay.update import LiveRun
+from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Header, Trace
-from ghostplay.verdicts.update import Live
 
-__all__ = ["Draft", "Script", "Take", "new_header", "record"]
+__all__ = ["PendingRecording", "Recorder", "Script", "new_header", "record"]
 
 
 def new_header(game: Game, row: Row, seed: int | None = None) -> Header:
@@ -42,11 +42,11 @@ def record(
     config: Config,
     row: str,
     header: Header,
-    draft: Draft,
+    pending: PendingRecording,
     script: Script | None = None,
     headed: bool = False,
     on_note: Callable[[str], object] = lambda _: None,
-) -> Live:
+) -> LiveRun:
     """Returns when play has ended, in whatever way. Raises only with the trace so far safe on disk."""
     wanted = config.rows[row]
     headed = headed or not script
@@ -64,17 +64,17 @@ def record(
         serve_on=wanted.serve_on,
     )
     with (
-        closing(Lane(config, row, browser, headed)) as lane,
-        Take(lane, draft, Trace(header, [], 0), Options(controls=not script), on_note) as take,
+        closing(BrowserWorker(config, row, browser, headed)) as worker,
+        Recorder(worker, pending, Trace(header, [], 0), Options(controls=not script), on_note) as recorder,
     ):
         if script:
-            follow_script(lane, take, script)
+            follow_script(worker, recorder, script)
         else:
             on_note("Opening the game. F8 marks a screenshot. F9, closing the window or Ctrl-C ends the play.")
-            on_note(f"It is saved to {draft.written.trace_path} as you play.")
-            on_note(f"Should this command be killed, {how_to_recover(draft.written)}")
-            take.open()
-            take.follow()
-    if take.cut:
-        on_note(take.cut)
-    return take.live
+            on_note(f"It is saved to {pending.written.trace_path} as you play.")
+            on_note(f"Should this command be killed, {how_to_recover(pending.written)}")
+            recorder.open()
+            recorder.follow()
+    if recorder.cut:
+        on_note(recorder.cut)
+    return recorder.live

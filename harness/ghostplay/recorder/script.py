@@ -7,8 +7,8 @@ from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING
 
 from ghostplay.errors import CouldNotRun
-from ghostplay.recorder.take import LAST_WORDS, Take
-from ghostplay.runs.lane import Lane, screen_of
+from ghostplay.recorder.recorder import FINAL_REPORT_SECONDS, Recorder
+from ghostplay.replay.worker import BrowserWorker, screen_of
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -16,30 +16,30 @@ if TYPE_CHECKING:
 Script = Callable[["Page"], object]
 
 
-def follow_script(lane: Lane, take: Take, script: Script) -> None:
+def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> None:
     """The script has a thread of its own, as the caller's may hold another Playwright."""
-    from ghostplay.browsers.footprint import Footprint
+    from ghostplay.browsers.process_group import ProcessGroup
     from ghostplay.browsers.scripted import scripted_page
 
     done: Future[None] = Future()
     given_up = threading.Event()
-    footprint = Footprint()
+    process_group = ProcessGroup()
 
     def play() -> None:
-        with scripted_page(lane.launch, screen_of(lane.row, take.header), footprint) as (page, _):
-            page.goto(lane.url(take.header), wait_until="commit")
+        with scripted_page(worker.launch, screen_of(worker.row, recorder.header), process_group) as (page, _):
+            page.goto(worker.url(recorder.header), wait_until="commit")
             # Playwright answers the page's dialogs only while one of its calls is waiting.
-            while not take.started.is_set() and not given_up.is_set():
+            while not recorder.started.is_set() and not given_up.is_set():
                 page.wait_for_timeout(5)
             try:
                 if not given_up.is_set():
                     script(page)
             finally:
-                take.session.stop()
-                while not take.ended.is_set() and not given_up.is_set() and not page.is_closed():
+                recorder.session.stop()
+                while not recorder.ended.is_set() and not given_up.is_set() and not page.is_closed():
                     page.wait_for_timeout(5)
                 if page.is_closed():
-                    take.hear_out()
+                    recorder.hear_out()
 
     def run() -> None:
         try:
@@ -51,17 +51,17 @@ def follow_script(lane: Lane, take: Take, script: Script) -> None:
     threading.Thread(target=run, name="ghostplay-script", daemon=True).start()
     try:
         while not done.done():
-            if not take.session.poll(0.05) and not take.ended.is_set():
-                take.session.check_progress()
+            if not recorder.session.poll(0.05) and not recorder.ended.is_set():
+                recorder.session.check_progress()
     except KeyboardInterrupt:
-        take.session.stop()
-        take.ended.wait(LAST_WORDS)
+        recorder.session.stop()
+        recorder.ended.wait(FINAL_REPORT_SECONDS)
         return
     finally:
         # A script that is still running learns from its next call that the browser has gone.
         given_up.set()
-        footprint.clear()
-        wait([done], LAST_WORDS)
+        process_group.clear()
+        wait([done], FINAL_REPORT_SECONDS)
     if error := done.exception():
         raise error if isinstance(error, CouldNotRun) else _failure(error)
 

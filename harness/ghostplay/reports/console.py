@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, Task, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
-from ghostplay.reports.stories import printable
+from ghostplay.reports.grouping import printable
 
 # In a log nothing is gained by wrapping.
 _LOG_WIDTH = 1000

@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 
 from ghostplay.compare.result import Result
-from ghostplay.reports import words
-from ghostplay.reports.stories import matrix, tally
+from ghostplay.reports import formatting
+from ghostplay.reports.grouping import matrix, tally
 from ghostplay.server.bundle import bundle
 
 _PAGE = Path(__file__).parent / "page"
@@ -56,7 +56,7 @@ def html_report(results: Sequence[Result]) -> bytes:
     states: dict[str, int] = {}
     data = {
         "tally": tally(results),
-        "games": words.games(results),
+        "games": formatting.games(results),
         "rows": [_row(row, [result for result in results if result.browser == row]) for row in rows],
         "recordings": [
             {"name": name, "cells": [_cell(cells[row], album, states) if row in cells else None for row in rows]}
@@ -109,14 +109,14 @@ def _cell(result: Result, album: _Album, states: dict[str, int]) -> dict[str, ob
     )
     state = state[:_STATE_LENGTH] + "…" * (len(state) > _STATE_LENGTH)
     return {
-        "label": words.label(result),
+        "label": formatting.label(result),
         "frame": result.first_bad_frame,
         "frames": result.frames,
         "seconds": result.seconds,
         "digest": result.state_digest,
         "message": result.message,
-        "cause": words.cause(result),
-        "sections": words.sections(result),
+        "cause": formatting.cause(result),
+        "sections": formatting.sections(result),
         "notes": result.notes,
         "commands": [*filter(None, [result.command, diagnosis and diagnosis.view_command])],
         "other": diagnosis.compared_with if diagnosis else "the golden",

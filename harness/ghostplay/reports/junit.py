@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ghostplay.compare.result import Result
-from ghostplay.reports.stories import matrix, printable
-from ghostplay.reports.words import explain
+from ghostplay.reports.formatting import explain
+from ghostplay.reports.grouping import matrix, printable
 
 
 def junit_xml(results: Sequence[Result]) -> bytes:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from ghostplay.compare.result import Result
-from ghostplay.reports.stories import matrix, printable, stories, tally
-from ghostplay.reports.words import games, label
+from ghostplay.reports.formatting import games, label
+from ghostplay.reports.grouping import group_results, matrix, printable, tally
 
 _MARKS = {"matched": "✅", "known": "☑️", "diverged": "❌", "unrepeatable": "🎲", "error": "⚠️"}
 # GitHub drops a summary of more than 1 MiB.
 _RECORDINGS = 200
-_STORIES = 30
-_STORY_LENGTH = 6000
+_GROUPS = 30
+_GROUP_LENGTH = 6000
 
 
 def markdown_summary(results: Sequence[Result]) -> str:
@@ -27,12 +27,12 @@ def markdown_summary(results: Sequence[Result]) -> str:
         cells = by_recording[name]
         lines.append(_row([_code(name), *(_cell(cells[row]) if row in cells else "" for row in rows)]))
     lines += ["", *_rest(len(names) - _RECORDINGS, "recordings")]
-    told = stories(results)
-    for story in told[:_STORIES]:
-        text = printable(story.text[:_STORY_LENGTH])
+    told = group_results(results)
+    for group in told[:_GROUPS]:
+        text = printable(group.text[:_GROUP_LENGTH])
         fence = _fence(text, 3)
-        lines += [f"### {_MARKS[story.label]} {_code(story.title, False)}", "", fence, text, fence, ""]
-    lines += _rest(len(told) - _STORIES, "diagnoses")
+        lines += [f"### {_MARKS[group.label]} {_code(group.title, False)}", "", fence, text, fence, ""]
+    lines += _rest(len(told) - _GROUPS, "diagnoses")
     builds = {result.browser: result.build for result in results if result.build}
     lines += [f"- {_code(f'{row}: {build}', False)}" for row, build in builds.items()]
     lines += [f"- The game: {_code(game, False)}" for game in games(results)]

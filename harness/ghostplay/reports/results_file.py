@@ -8,10 +8,10 @@ import msgspec
 from ghostplay import files, limits
 from ghostplay.compare.result import Result
 from ghostplay.errors import BadInput
-from ghostplay.shards import Shard
+from ghostplay.replay.shards import Shard
 
 FILE_NAME = "results.json"
-_CURE = "`ghostplay replay --json FILE` writes one."
+_HINT = "`ghostplay replay --json FILE` writes one."
 
 
 class ResultsFile(msgspec.Struct, omit_defaults=True):
@@ -22,11 +22,11 @@ class ResultsFile(msgspec.Struct, omit_defaults=True):
 def read_results(path: Path) -> ResultsFile:
     """`path` is a results file, or a results folder. Pictures that travelled with it are found beside it."""
     path = path / FILE_NAME if path.is_dir() else path
-    text = files.read_text(path, limits.GOLDEN_BYTES, _CURE)
+    text = files.read_text(path, limits.GOLDEN_BYTES, _HINT)
     try:
         run = msgspec.json.decode(text, type=ResultsFile)
     except (msgspec.MsgspecError, RecursionError) as error:
-        raise BadInput(f"{path}, line 1: {error}. {_CURE}") from error
+        raise BadInput(f"{path}, line 1: {error}. {_HINT}") from error
     for holder, field in _paths(run.results):
         # The last four parts are the results folder, the recording, the row and the file.
         parts = getattr(holder, field).replace("\\", "/").split("/")[-4:]

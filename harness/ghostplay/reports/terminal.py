@@ -6,13 +6,13 @@ from pathlib import Path
 from rich.table import Table
 from rich.text import Text
 
-from ghostplay.compare.across import weigh_rows
+from ghostplay.compare.matrix import weigh_rows
 from ghostplay.compare.result import Result, exit_status
+from ghostplay.replay.shards import Shard
 from ghostplay.reports.console import Output, plain
-from ghostplay.reports.stories import matrix, stories, tally
-from ghostplay.reports.words import accepting, games, label
+from ghostplay.reports.formatting import accepting, games, label
+from ghostplay.reports.grouping import group_results, matrix, tally
 from ghostplay.reports.writing import write_reports
-from ghostplay.shards import Shard
 
 _COLOURS = {
     "matched": "green",
@@ -22,7 +22,7 @@ _COLOURS = {
     "error": "bold yellow",
 }
 # Past these, a diagnosis is left to the report.
-_WHOLE_STORIES = 8
+_WHOLE_GROUPS = 8
 
 
 class Terminal(Output):
@@ -56,7 +56,7 @@ class Terminal(Output):
             report = write_reports(results, self._folder, shard=shard, **self._paths)
         finally:
             # A file that cannot be written must not hide the results.
-            self._show_stories(results)
+            self._show_groups(results)
             self._show_matrix(results)
         counts = [Text(f"{count} {name}", _COLOURS[name]) for name, count in tally(results).items()]
         self._console.print(Text(", ").join(counts or [Text("No results")]) + f" in {self._elapsed():.1f} s")
@@ -70,11 +70,11 @@ class Terminal(Output):
     def _elapsed(self) -> float:
         return time.perf_counter() - self._began
 
-    def _show_stories(self, results: list[Result]) -> None:
-        for number, story in enumerate(stories(results)):
-            lines = story.text.split("\n")
-            is_cut = number >= _WHOLE_STORIES and story.cells[0].diagnosis
-            self.say(f"\n{story.title}", _COLOURS[story.label])
+    def _show_groups(self, results: list[Result]) -> None:
+        for number, group in enumerate(group_results(results)):
+            lines = group.text.split("\n")
+            is_cut = number >= _WHOLE_GROUPS and group.cells[0].diagnosis
+            self.say(f"\n{group.title}", _COLOURS[group.label])
             self.say("\n".join(f"  {line}".rstrip() for line in (lines[:1] if is_cut else lines)))
 
     def _show_matrix(self, results: list[Result]) -> None:

@@ -8,11 +8,11 @@ import msgspec
 
 from ghostplay import files
 from ghostplay.compare.result import Result
+from ghostplay.replay.shards import Shard
 from ghostplay.reports.html import html_report
 from ghostplay.reports.junit import junit_xml
 from ghostplay.reports.markdown import markdown_summary
 from ghostplay.reports.results_file import FILE_NAME, ResultsFile
-from ghostplay.shards import Shard
 
 
 def write_reports(

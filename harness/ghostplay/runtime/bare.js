@@ -1,7 +1,8 @@
 // All that a page gets when it is loaded without the runtime: its starting storage, and a report of what fails.
 // `server/bare.py` serves it. What has to be replaced gets a proxy, which still looks like native code.
-import { real } from "./core/real.js";
-import { describe, fileOf, hasLoaded, pathOf, workerError } from "./oracles/failures.js";
+
+import { describe, fileOf, hasLoaded, pathOf, workerError } from "./kernel/failures.js";
+import { real } from "./kernel/real.js";
 
 const REPORT_MS = 100;
 const realm = /** @type {any} */ (self);
@@ -10,9 +11,9 @@ const script = /** @type {HTMLScriptElement} */ (document.currentScript);
 const { storage, imports } = realm.__ghostplayBare;
 script.remove();
 
-/** The fields are those of `Sighting` in `bare.py`. @param {object} sighting */
-function report(sighting) {
-  const request = { method: "POST", body: real.stringify(sighting), keepalive: true };
+/** The fields are those of `BareReport` in `bare.py`. @param {object} seen */
+function report(seen) {
+  const request = { method: "POST", body: real.stringify(seen), keepalive: true };
   real.fetch(`${self.origin}/__ghostplay/sightings`, request).catch(() => {});
 }
 

@@ -1,22 +1,23 @@
 // Starts the runtime, before any of the game's scripts. `server/bundle.py` joins these modules into one script.
-import { boot, options, recording } from "./core/boot.js";
-import { post } from "./core/link.js";
-import { fire, listen, pin } from "./core/patch.js";
-import { real } from "./core/real.js";
+
 import { installHunt } from "./hunt/install.js";
-import { installControls } from "./input/controls.js";
 import { installTrusted } from "./input/trusted.js";
-import { advanceTo, clock } from "./loop/clock.js";
-import { hasPending, loads, settle } from "./loop/loads.js";
-import { drive } from "./loop/pump.js";
+import { boot, options, recording } from "./kernel/boot.js";
+import { advanceTo, clock } from "./kernel/clock.js";
+import { post } from "./kernel/link.js";
+import { hasPending, loads, settle } from "./kernel/loads.js";
+import { fire, listen, pin } from "./kernel/patch.js";
+import { drive } from "./kernel/pump.js";
+import { real } from "./kernel/real.js";
+import { installControls } from "./loop/controls.js";
+import { installDigests } from "./loop/digests.js";
 import { record } from "./loop/record.js";
 import { replay } from "./loop/replay.js";
 import { serveTurns } from "./loop/worker.js";
-import { installDigests } from "./oracles/digests.js";
-import { compileState } from "./oracles/state.js";
 import { tame } from "./realms.js";
+import { compileState } from "./state/expression.js";
 
-/** @import { Steps } from "./core/boot.js" */
+/** @import { Steps } from "./kernel/boot.js" */
 
 const WAITING_MS = 1000;
 

@@ -1,8 +1,7 @@
 // Tames one realm: the page, one of its iframes, or a worker. A new source of nondeterminism is listed here.
-import { dom, watch, watchDetached } from "./core/dom.js";
-import { installHandles } from "./core/handles.js";
-import { imitate } from "./core/interfaces.js";
-import { override, pin, wrap } from "./core/patch.js";
+
+import { installCanvas2d } from "./drawing/canvas2d.js";
+import { installWebgl } from "./drawing/webgl.js";
 import { ENTRY } from "./input/capture.js";
 import { installFields } from "./input/fields.js";
 import { installFocus } from "./input/focus.js";
@@ -17,51 +16,54 @@ import { shadowRoots } from "./input/targets.js";
 import { installTouch } from "./input/touch.js";
 import { installWidgets } from "./input/widgets.js";
 import { installWindow } from "./input/window.js";
-import { installCanvas2d } from "./oracles/canvas2d.js";
-import { installErrors } from "./oracles/errors.js";
-import { installWebgl } from "./oracles/webgl.js";
-import { installAliases } from "./sources/aliases.js";
-import { installAnimationControls } from "./sources/animation-controls.js";
-import { installAnimations } from "./sources/animations.js";
-import { installArithmetic } from "./sources/arithmetic.js";
-import { installAudio } from "./sources/audio.js";
-import { installAudioDecoding } from "./sources/audio-decoding.js";
-import { installAudioParams } from "./sources/audio-params.js";
-import { installBackgrounds } from "./sources/backgrounds.js";
-import { installCookies } from "./sources/cookies.js";
-import { installDatabases } from "./sources/databases.js";
-import { installDates } from "./sources/dates.js";
-import { installDevice } from "./sources/device.js";
-import { installDialogs } from "./sources/dialogs.js";
-import { installEntries } from "./sources/entries.js";
-import { installFetch } from "./sources/fetch.js";
-import { installFonts } from "./sources/fonts.js";
-import { adoptDocument, installFrames } from "./sources/frames.js";
-import { installHistory } from "./sources/history.js";
-import { installImages } from "./sources/images.js";
-import { installImports } from "./sources/imports.js";
-import { installIntegrity } from "./sources/integrity.js";
-import { installLinks } from "./sources/links.js";
-import { installLocale } from "./sources/locale.js";
-import { installMedia } from "./sources/media-controls.js";
-import { installMessages } from "./sources/messages.js";
-import { installNavigation } from "./sources/navigation.js";
-import { installObservers } from "./sources/observers.js";
-import { installPreloads } from "./sources/preloads.js";
-import { installPromises } from "./sources/promises.js";
-import { installRandom } from "./sources/random.js";
-import { installScripts } from "./sources/scripts.js";
-import { installServiceWorkers } from "./sources/service-workers.js";
-import { installSockets } from "./sources/sockets.js";
-import { installStorage } from "./sources/storage.js";
-import { installStreams } from "./sources/streams.js";
-import { installTime } from "./sources/time.js";
-import { installTimers } from "./sources/timers.js";
-import { installUntamed } from "./sources/untamed.js";
-import { installWorkers } from "./sources/workers.js";
-import { installXhr } from "./sources/xhr.js";
+import { dom, watch, watchDetached } from "./kernel/dom.js";
+import { installErrors } from "./kernel/errors.js";
+import { installHandles } from "./kernel/handles.js";
+import { imitate } from "./kernel/interfaces.js";
+import { installOracles } from "./kernel/oracles.js";
+import { override, pin, wrap } from "./kernel/patch.js";
+import { installAliases } from "./sources/environment/aliases.js";
+import { installArithmetic } from "./sources/environment/arithmetic.js";
+import { installDevice } from "./sources/environment/device.js";
+import { installLocale } from "./sources/environment/locale.js";
+import { installRandom } from "./sources/environment/random.js";
+import { installUntamed } from "./sources/environment/untamed.js";
+import { installBackgrounds } from "./sources/loading/backgrounds.js";
+import { installFonts } from "./sources/loading/fonts.js";
+import { installImages } from "./sources/loading/images.js";
+import { installImports } from "./sources/loading/imports.js";
+import { installIntegrity } from "./sources/loading/integrity.js";
+import { installPreloads } from "./sources/loading/preloads.js";
+import { installPromises } from "./sources/loading/promises.js";
+import { installScripts } from "./sources/loading/scripts.js";
+import { installStreams } from "./sources/loading/streams.js";
+import { installAudio } from "./sources/media/audio.js";
+import { installAudioDecoding } from "./sources/media/audio-decoding.js";
+import { installAudioParams } from "./sources/media/audio-params.js";
+import { installMedia } from "./sources/media/media-controls.js";
+import { installFetch } from "./sources/network/fetch.js";
+import { installSockets } from "./sources/network/sockets.js";
+import { installXhr } from "./sources/network/xhr.js";
+import { installDialogs } from "./sources/pages/dialogs.js";
+import { adoptDocument, installFrames } from "./sources/pages/frames.js";
+import { installHistory } from "./sources/pages/history.js";
+import { installLinks } from "./sources/pages/links.js";
+import { installNavigation } from "./sources/pages/navigation.js";
+import { installServiceWorkers } from "./sources/pages/service-workers.js";
+import { installCookies } from "./sources/storage/cookies.js";
+import { installDatabases } from "./sources/storage/databases.js";
+import { installStorage } from "./sources/storage/storage.js";
+import { installMessages } from "./sources/threads/messages.js";
+import { installWorkers } from "./sources/threads/workers.js";
+import { installAnimationControls } from "./sources/time/animation-controls.js";
+import { installAnimations } from "./sources/time/animations.js";
+import { installDates } from "./sources/time/dates.js";
+import { installEntries } from "./sources/time/entries.js";
+import { installObservers } from "./sources/time/observers.js";
+import { installTime } from "./sources/time/time.js";
+import { installTimers } from "./sources/time/timers.js";
 
-/** @typedef {(realm: import("./core/boot.js").Realm) => void} Source */
+/** @typedef {(realm: import("./kernel/boot.js").Realm) => void} Source */
 
 /** @type {Source[]} */
 const EVERYWHERE = [
@@ -203,4 +205,5 @@ export function tame(realm) {
   watch(realm.document);
   followShadows(realm);
   watchDetached(realm);
+  installOracles(realm);
 }

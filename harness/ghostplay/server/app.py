@@ -1,4 +1,4 @@
-"""The server of one lane: the game with the runtime put in, and the endpoints through which the page reports."""
+"""The server of one worker: the game with the runtime put in, and the endpoints through which the page reports."""
 
 import secrets
 from collections.abc import Callable, Iterable
@@ -10,7 +10,7 @@ from markupsafe import Markup
 from werkzeug import Request, Response
 from werkzeug.exceptions import ServiceUnavailable
 
-from ghostplay.messages.observation import Batch
+from ghostplay.protocol.observation import Batch
 from ghostplay.server import inject
 from ghostplay.server.bundle import bundle
 from ghostplay.server.hand_overs import HandOvers

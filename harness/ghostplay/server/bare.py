@@ -15,7 +15,7 @@ from ghostplay.server.bundle import RUNTIME, bundle
 from ghostplay.server.hash_check import decoded
 from ghostplay.server.isolation import reopened_stage
 from ghostplay.server.network import policy
-from ghostplay.server.page_policy import admit_runtime
+from ghostplay.server.rewriting.page_policy import admit_runtime
 from ghostplay.trace.schema import Storage
 
 _REPORTER = "/__ghostplay/bare.js"
@@ -41,7 +41,7 @@ class Surroundings(Struct):
     touch: bool
 
 
-class Sighting(Struct):
+class BareReport(Struct):
     """One message from the reporter."""
 
     error: Thrown | None = None
@@ -59,7 +59,7 @@ class BareSite:
         self._game, self._config, self._imports, self._calls_out = game, config, imports, calls_out
         self._storage: Storage | None = storage
         self._cookies: dict[str, str] | None = config.game.storage.cookies | storage.cookies
-        self.sightings: queue.SimpleQueue[Sighting] = queue.SimpleQueue()
+        self.reports: queue.SimpleQueue[BareReport] = queue.SimpleQueue()
 
     def around(self, endpoints: WSGIApplication) -> WSGIApplication:
         """The whole site. `endpoints` serves the stage."""
@@ -70,8 +70,8 @@ class BareSite:
         return app
 
     def _answer(self, request: Request) -> Response | None:
-        if request.path == "/__ghostplay/sightings":
-            self.sightings.put(msgspec.json.decode(request.get_data(), type=Sighting))
+        if request.path == "/__ghostplay/reports":
+            self.reports.put(msgspec.json.decode(request.get_data(), type=BareReport))
             return Response(status=204)
         if request.path == _REPORTER:
             return self._reporter()

@@ -2,6 +2,7 @@
 
 The modules keep to a small part of the language: `import {…} from` and `export` before a declaration, and no cycles.
 An `export let` becomes one variable of the whole script, so that its importers see it change.
+Every module in a folder `oracles` beside the main one is included, although nothing imports it.
 """
 
 import json
@@ -38,7 +39,8 @@ def bundle(main: Path = RUNTIME / "main.js") -> bytes:
             done[path] = f"(() => {{\n{body}\nreturn {{{exports}}};\n}})();"
         return _name(path)
 
-    include(main.resolve(), ())
+    for path in [*sorted(main.parent.glob("oracles/*.js")), main]:
+        include(path.resolve(), ())
     modules = "\n".join(f"{_name(path)} = {code}" for path, code in done.items())
     # A frame of the game's own shares its parent's runtime, and with it the clock, the random stream and the oracles.
     return (

@@ -10,7 +10,7 @@ from werkzeug.http import parse_cookie, parse_date
 
 from ghostplay.trace.secrets import SHORTEST, is_secret_cookie
 
-# What `runtime/sources/cookies.js` sends for a request that the game made without credentials.
+# What `runtime/sources/storage/cookies.js` sends for a request that the game made without credentials.
 _OMIT = "?"
 
 

@@ -1,4 +1,4 @@
-"""The server's copy of what a page hands to the next one. `runtime/core/carry.js` asks for it if its own is lost."""
+"""The server's copy of what a page hands to the next one. The page asks for it if its own is lost."""
 
 import threading
 from weakref import WeakKeyDictionary

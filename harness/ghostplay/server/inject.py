@@ -14,11 +14,11 @@ from werkzeug import Request, Response
 
 from ghostplay.server import bundle, network
 from ghostplay.server.arrivals import PART_BYTES, Load
-from ghostplay.server.edits import edited
 from ghostplay.server.isolation import EMBEDDER_POLICY, reopened_stage
-from ghostplay.server.positions import script_shifts, shifts_of
-from ghostplay.server.rewrite import ascii_compatible, declared_charset, page_edits
-from ghostplay.server.scripts import rewrite_script, script_edits
+from ghostplay.server.rewriting.edits import edited
+from ghostplay.server.rewriting.pages import ascii_compatible, declared_charset, page_edits
+from ghostplay.server.rewriting.positions import script_shifts, shifts_of
+from ghostplay.server.rewriting.scripts import rewrite_script, script_edits
 from ghostplay.server.session import Session
 
 RUNTIME_PATH = bundle.RUNTIME_PATH

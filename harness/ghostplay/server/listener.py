@@ -35,7 +35,7 @@ class _Handler(WSGIRequestHandler):
 
 
 class Listener:
-    """`host` is the address or name that browsers ask for. Beyond loopback, `app` must be an `Admission`."""
+    """`host` is the address or name that browsers ask for. Beyond loopback, `app` must be an `TokenAuth`."""
 
     def __init__(self, app: WSGIApplication, host: str = LOOPBACK, port: int = 0) -> None:
         address = address_behind(host)

@@ -12,13 +12,13 @@ from werkzeug import Response
 
 from ghostplay.config.schema import Config
 from ghostplay.errors import CouldNotRun
-from ghostplay.messages.observation import Batch, Observation
-from ghostplay.messages.options import Options
+from ghostplay.protocol.observation import Batch, Observation
+from ghostplay.protocol.options import Options
 from ghostplay.server.answers import Answers
 from ghostplay.server.arrivals import Arrivals
 from ghostplay.server.cookies import CookieJar
 from ghostplay.server.network import page_rules
-from ghostplay.server.positions import Positions
+from ghostplay.server.rewriting.positions import Positions
 from ghostplay.trace.schema import Event, Trace
 
 Command = dict[str, Any]
@@ -57,7 +57,7 @@ class Session:
         self.has_embedder_policy = False
         self.held_page: Response | None = None
         """The game's answer, kept while the stage is opened again, so that the game is asked only once."""
-        self.patience = config.replay.timeout
+        self.timeout = config.replay.timeout
         """Seconds for which the page may be silent, unless it waits for a load."""
         self._on_batch = on_batch
         self._token, self._id = secrets.token_urlsafe(16), secrets.token_hex(6)
@@ -72,7 +72,7 @@ class Session:
         self._awaited: str | None = "the page to load"
 
     def boot(self, cookies: list[str]) -> dict[str, Any]:
-        """`Boot` in `runtime/core/boot.js`."""
+        """`Boot` in `runtime/kernel/boot.js`."""
         return {
             "id": self._id,
             "token": self._token,
@@ -182,7 +182,7 @@ class Session:
 
     def check_progress(self) -> None:
         frames, timeout = self.observation.frames, self.config.replay.timeout
-        timeout = timeout if self._awaited else min(timeout, self.patience)
+        timeout = timeout if self._awaited else min(timeout, self.timeout)
         since = self._progressed
         if since - self._advanced > timeout * _MOST_TIMEOUTS:
             since, timeout = self._advanced, timeout * _MOST_TIMEOUTS

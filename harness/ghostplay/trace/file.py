@@ -13,7 +13,7 @@ from ghostplay.errors import BadInput, CouldNotRun
 from ghostplay.trace.schema import VERSION, End, Event, Header, Trace
 
 FILE_NAME = "trace.jsonl"
-_CURE = "Restore the file from version control, or record it again."
+_HINT = "Restore the file from version control, or record it again."
 # `splitlines` would also cut at U+2028, which JSON allows inside a string, and would hold every line at once.
 _LINE = re.compile(r"\S.*")
 _encoder = msgspec.json.Encoder()
@@ -24,7 +24,7 @@ class _Versioned(msgspec.Struct):
 
 
 def read_trace(path: Path) -> Trace:
-    lines = _numbered(files.read_text(path, limits.TRACE_BYTES, _CURE))
+    lines = _numbered(files.read_text(path, limits.TRACE_BYTES, _HINT))
     number, line = next(lines)
     decode_event = msgspec.json.Decoder(Event).decode
     events: list[Event] = []
@@ -50,7 +50,7 @@ def read_trace(path: Path) -> Trace:
         raise ValueError("the trace is cut short: it has no closing line")
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         cause = "the trace is cut short within this line" if "truncated" in str(error) else error
-        raise BadInput(f"{path}, line {number}: {cause}. {_CURE}") from error
+        raise BadInput(f"{path}, line {number}: {cause}. {_HINT}") from error
 
 
 def _numbered(text: str) -> Iterator[tuple[int, str]]:

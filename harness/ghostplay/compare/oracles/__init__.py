@@ -7,7 +7,7 @@ from typing import Protocol, cast
 
 from ghostplay.compare.difference import Difference, Rules
 from ghostplay.compare.expected import Expected
-from ghostplay.messages.observation import Observation
+from ghostplay.protocol.observation import Observation
 
 
 class Oracle(Protocol):

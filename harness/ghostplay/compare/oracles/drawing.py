@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ghostplay.compare.difference import Difference, Rules, first_difference
 from ghostplay.compare.expected import Expected
-from ghostplay.messages.observation import Observation
+from ghostplay.protocol.observation import Observation
 
 RANK = 40
 

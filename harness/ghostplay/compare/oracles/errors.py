@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ghostplay.compare.difference import Difference, Rules
 from ghostplay.compare.expected import Expected
-from ghostplay.messages.observation import Observation, PageError
+from ghostplay.protocol.observation import Observation, PageError
 
 RANK = 20
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ghostplay.compare.difference import Difference, Rules
 from ghostplay.compare.expected import Expected
 from ghostplay.goldens.images import compare_images, pair_digest
-from ghostplay.messages.observation import Observation
+from ghostplay.protocol.observation import Observation
 
 RANK = 50
 
@@ -13,5 +13,7 @@ RANK = 50
 def differences(expected: Expected, run: Observation, rules: Rules) -> Iterator[Difference]:
     for frame in sorted(expected.screenshots.keys() & run.screenshots.keys()):
         pair = expected.screenshots[frame], run.screenshots[frame]
-        if pair_digest(*pair) not in expected.twins and (mismatch := compare_images(*pair, rules.config, rules.scale)):
+        if pair_digest(*pair) not in expected.equal_pngs and (
+            mismatch := compare_images(*pair, rules.config, rules.scale)
+        ):
             yield Difference("pixels", frame, f"In the screenshot, {mismatch.description}", mismatch)

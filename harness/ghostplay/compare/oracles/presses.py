@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from ghostplay.compare.difference import Difference, Rules
 from ghostplay.compare.expected import Expected
-from ghostplay.messages.observation import Observation
+from ghostplay.protocol.observation import Observation
 
 RANK = 10
 
 
 def differences(expected: Expected, run: Observation, rules: Rules) -> Iterator[Difference]:
-    if expected.blocked_presses is None:
+    if expected.facts is None:
         return
-    known = {(press.frame, press.target) for press in expected.blocked_presses}
-    for press in run.blocked_presses:
-        if (press.frame, press.target) not in known:
-            message = f"No player could press {press.target}, which {press.reason},"
+    known = {(press.frame, press.subject) for press in expected.facts.get("presses", ())}
+    for press in run.facts.get("presses", ()):
+        if (press.frame, press.subject) not in known:
+            message = f"No player could press {press.subject}, which {press.value},"
             yield Difference("presses", press.frame, message, is_fault=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ghostplay.compare.difference import Difference, Rules, first_difference
 from ghostplay.compare.expected import Expected
-from ghostplay.messages.observation import Observation
+from ghostplay.protocol.observation import Observation
 
 RANK = 30
 
@@ -12,13 +12,13 @@ RANK = 30
 def differences(expected: Expected, run: Observation, rules: Rules) -> Iterator[Difference]:
     if (
         expected.states is None
-        or expected.draws is None
+        or expected.random_calls is None
         or not (frame := first_difference(expected.states, run.states))
     ):
         return
     if frame > min(len(expected.states), run.frames):
         yield Difference("state", frame, f"The trace has {run.frames} frames, not {len(expected.states)}, so they part")
-    elif (old := expected.draws[frame - 1]) != (new := run.draws[frame - 1]):
+    elif (old := expected.random_calls[frame - 1]) != (new := run.random_calls[frame - 1]):
         oracle = "state" if expected.has_state or run.has_state else "random"
         yield Difference(oracle, frame, f"The game has drawn {new} random number{'s' * (new != 1)}, not {old},")
     else:

@@ -1,12 +1,13 @@
 // Keeps invented play to what a hand could do: a pointer hits whatever lies under it, and nothing that is hidden.
-import { hooks } from "../core/hooks.js";
-import { tell, tellOnce } from "../core/link.js";
-import { listen } from "../core/patch.js";
+
 import { onBlocked, PRESSES } from "../input/presses.js";
 import { isDisabled, isHidden } from "../input/reach.js";
 import { boxOf, nodeAt, pathOf } from "../input/targets.js";
+import { report, reportOnce } from "../kernel/link.js";
+import { listen } from "../kernel/patch.js";
+import { addStep } from "../kernel/phases.js";
 
-/** @import { Entry } from "../core/boot.js" */
+/** @import { Entry } from "../kernel/boot.js" */
 
 /** The target of an invented event. `hunt/trial.py` replaces it with the one reported from here. */
 const UNAIMED = ":point";
@@ -41,7 +42,7 @@ function aim(entry) {
   const point = entry.touches?.[0] ?? entry;
   const target = targetOf(point, entry.type);
   if (target) entry.target = Object.assign(point, { target: pathOf(target), box: boxOf(target) }).target;
-  tell("aimed", target ? [point.target, point.box ?? null] : [null, null]);
+  report("aimed", target ? [point.target, point.box ?? null] : [null, null]);
   return Boolean(target);
 }
 
@@ -57,9 +58,9 @@ export function installAim() {
   listen(self, ["dragover"], (event) => {
     lastDragOver = event;
   });
-  const noteUnreachable = () => tellOnce("traits", "pressed-the-unreachable");
+  const noteUnreachable = () => reportOnce("traits", "pressed-the-unreachable");
   onBlocked.push(noteUnreachable);
-  hooks.input.push((entry) => {
+  addStep("input", "aim", (entry) => {
     if (entry.target === UNAIMED) return aim(entry);
     if (isUnreachable(entry)) noteUnreachable();
     return true;

@@ -1,17 +1,18 @@
 // Runs the config's own expressions where a trace asks for them. A trace names an expression; it never holds one.
-import { boot } from "../core/boot.js";
-import { hooks } from "../core/hooks.js";
-import { tell } from "../core/link.js";
-import { real } from "../core/real.js";
-import { receivers } from "../input/deliver.js";
-import { clock } from "../loop/clock.js";
-import { settle } from "../loop/loads.js";
-import { compile, stateNow, withState } from "../oracles/state.js";
-import { stream } from "../sources/random.js";
-import { broken, compileRule, quietly, stateShown } from "./broken.js";
-import { calmFrame } from "./faults.js";
 
-/** @import { Entry } from "../core/boot.js" */
+import { receivers } from "../input/deliver.js";
+import { boot } from "../kernel/boot.js";
+import { clock } from "../kernel/clock.js";
+import { report } from "../kernel/link.js";
+import { settle } from "../kernel/loads.js";
+import { addStep } from "../kernel/phases.js";
+import { real } from "../kernel/real.js";
+import { stream } from "../sources/environment/random.js";
+import { compile, stateNow, withState } from "../state/expression.js";
+import { calmFrame } from "./faults.js";
+import { compileRule, quietly, reportViolation, stateShown } from "./rules.js";
+
+/** @import { Entry } from "../kernel/boot.js" */
 
 const { check, chaos } = boot.hunt;
 const SETTLE_ROUNDS = 8;
@@ -55,7 +56,11 @@ function saveAndLoad() {
       if (!applies(when)) return {};
       const saved = yield* finish(save);
       // The next page has the same storage, and is dealt the same random numbers.
-      return { states: [form()], data: real.stringify({ save: saved, local: Object.entries(localStorage), stream }) };
+      const position = { draws: stream.calls, words: stream.words };
+      return {
+        states: [form()],
+        data: real.stringify({ save: saved, local: Object.entries(localStorage), stream: position }),
+      };
     },
     /** @param {Entry} entry */
     *load({ data }) {
@@ -63,7 +68,7 @@ function saveAndLoad() {
       localStorage.clear();
       for (const [key, text] of sent.local) localStorage.setItem(key, text);
       yield* finish(load, sent.save);
-      stream.draws = sent.stream.draws;
+      stream.calls = sent.stream.draws;
       Object.assign(stream.words, sent.stream.words);
       return { states: [form()] };
     },
@@ -102,9 +107,9 @@ function answerChecks() {
     try {
       const step = steps[entry.key];
       if (!step) throw "the config has no `save` and `load`";
-      tell("checked", { ...asked, ...(yield* step(entry)) });
+      report("checked", { ...asked, ...(yield* step(entry)) });
     } catch (error) {
-      tell("checked", { ...asked, thrown: String(error).toWellFormed() });
+      report("checked", { ...asked, thrown: String(error).toWellFormed() });
     }
   });
 }
@@ -118,16 +123,21 @@ function awaitRecovery() {
     holds: compileRule(`\`eventually\` "${name}"`, expression),
     outcome: /** @type {Outcome | null} */ (null),
   }));
-  hooks.beforePaint.push(() => {
+  addStep("paint", "recovery", () => {
     if (clock.frame + 1 >= asked) for (const rule of rules) rule.outcome ??= start(rule.holds, state());
     return undefined;
   });
-  hooks.observe.push(() => {
+  addStep("observe", "recovery", () => {
     if (clock.frame !== asked + fps) return;
     for (const { name, outcome } of rules) {
       if (outcome?.value) continue;
       const how = !outcome?.done ? "gave no answer" : outcome.thrown ? `threw ${outcome.thrown}` : "is false";
-      broken(clock.frame, "eventually", name, `"${name}" ${how}, ${chaos.recovery} s after the faults.${stateShown()}`);
+      reportViolation(
+        clock.frame,
+        "eventually",
+        name,
+        `"${name}" ${how}, ${chaos.recovery} s after the faults.${stateShown()}`,
+      );
     }
   });
 }

@@ -1,19 +1,20 @@
 // The faults of a trace that strike frames and storage. `trace/faults.py` lists them all.
-import { boot } from "../core/boot.js";
-import { carried } from "../core/carry.js";
-import { hooks } from "../core/hooks.js";
-import { override, wrap } from "../core/patch.js";
-import { real } from "../core/real.js";
+
 import { receivers } from "../input/deliver.js";
-import { clock, stall } from "../loop/clock.js";
-import { mix } from "../oracles/hash.js";
-import { storageGuard } from "../sources/storage.js";
+import { boot } from "../kernel/boot.js";
+import { clock, stall } from "../kernel/clock.js";
+import { mix } from "../kernel/hash.js";
+import { override, wrap } from "../kernel/patch.js";
+import { persistent } from "../kernel/persistence.js";
+import { addStep } from "../kernel/phases.js";
+import { real } from "../kernel/real.js";
+import { storageGuard } from "../sources/storage/storage.js";
 
 const { faults } = boot.hunt;
 /** From this frame on, no fault strikes. */
 export const calmFrame = faults.find(({ key }) => key === "calm")?.frame ?? Infinity;
 
-/** Those of frame 1 strike while the page loads, too. @param {import("../core/boot.js").Entry} fault */
+/** Those of frame 1 strike while the page loads, too. @param {import("../kernel/boot.js").Entry} fault */
 export const hasBegun = ({ frame = 1 }) => frame <= clock.frame + 1 && clock.frame + 1 < calmFrame;
 
 /** For a fault that lasts: gives the latest to have begun. @param {string} key */
@@ -27,8 +28,8 @@ export const chance = (...words) => (mix(mix(words.reduce(mix, 0), 1), 2) >>> 0)
 
 function disturbFrames() {
   const [uneven, missing] = [lasting("uneven-frames"), lasting("no-frames")];
-  const kept = carried("faults", { late: 0, withheld: false });
-  hooks.observe.push(() => {
+  const kept = persistent("faults", { late: 0, withheld: false });
+  addStep("observe", "faults", () => {
     // A frame comes late, and the next makes up for it.
     const [most = 0, seed = 0] = uneven()?.values ?? [];
     const late = most * chance(seed, clock.frame);
@@ -52,7 +53,7 @@ function disturbStorage() {
     refuse();
     if (full()) throw new DOMException("The quota has been exceeded.", "QuotaExceededError");
   };
-  /** @param {Function} native @returns {import("../core/patch.js").Method} */
+  /** @param {Function} native @returns {import("../kernel/patch.js").Method} */
   const guarded = (native) =>
     function (...args) {
       refuse();

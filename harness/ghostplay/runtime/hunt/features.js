@@ -1,11 +1,12 @@
 // Tells `fuzz` where a run has been. A feature is one value at one place in the state, or one word on the page.
 // Large numbers are lumped together, so that a clock or a score does not make every frame new.
-import { hooks } from "../core/hooks.js";
-import { tell } from "../core/link.js";
-import { clock } from "../loop/clock.js";
-import { hashText, mix } from "../oracles/hash.js";
-import { withState } from "../oracles/state.js";
-import { textHash, textStart } from "../oracles/text.js";
+
+import { textHash, textStart } from "../drawing/text.js";
+import { clock } from "../kernel/clock.js";
+import { hashText, mix } from "../kernel/hash.js";
+import { report } from "../kernel/link.js";
+import { addStep } from "../kernel/phases.js";
+import { withState } from "../state/expression.js";
 
 const EXACT_UP_TO = 32;
 const PLACED_ITEMS = 16;
@@ -23,7 +24,7 @@ function note(place, value) {
   const feature = mix(place, value);
   if (seen.has(feature) || seen.size >= MOST_FEATURES) return;
   seen.add(feature);
-  tell("features", [place, feature, clock.frame]);
+  report("features", [place, feature, clock.frame]);
 }
 
 /** Four lumps for each doubling. @param {number} value */
@@ -77,7 +78,7 @@ function walkText() {
 }
 
 export function installFeatures() {
-  hooks.observe.push(() => {
+  addStep("observe", "features", () => {
     withState(walkState);
     walkText();
   });

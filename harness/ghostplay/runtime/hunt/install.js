@@ -1,5 +1,5 @@
 // Starts what looks for bugs that nobody recorded.
-import { boot, options } from "../core/boot.js";
+import { boot, options } from "../kernel/boot.js";
 import { installAim } from "./aim.js";
 import { installChecks } from "./checks.js";
 import { installFaults } from "./faults.js";

@@ -1,16 +1,16 @@
 // Checks the config's invariants after every frame.
-import { boot, recording } from "../core/boot.js";
-import { carried } from "../core/carry.js";
-import { hooks } from "../core/hooks.js";
-import { clock } from "../loop/clock.js";
-import { canonical } from "../oracles/canonical.js";
-import { withState } from "../oracles/state.js";
-import { broken, compileRule, stateShown } from "./broken.js";
+import { boot, recording } from "../kernel/boot.js";
+import { clock } from "../kernel/clock.js";
+import { persistent } from "../kernel/persistence.js";
+import { addStep } from "../kernel/phases.js";
+import { canonical } from "../state/canonical.js";
+import { withState } from "../state/expression.js";
 import { copyOf, revive } from "./copy.js";
+import { compileRule, reportViolation, stateShown } from "./rules.js";
 
 /** @typedef {{name: string, holds: Function, looksBack: boolean, begun: boolean}} Invariant */
 
-const kept = carried("invariants", {
+const kept = persistent("invariants", {
   /** Those that have given a value. @type {string[]} */
   answered: [],
   /** Each is reported once. @type {string[]} */
@@ -25,7 +25,7 @@ Object.defineProperty(kept, "previous", { get: () => (previous === undefined ? u
 function fail({ name }, how) {
   if (kept.failed.includes(name)) return;
   kept.failed.push(name);
-  broken(clock.frame, "invariant", name, `The invariant "${name}" ${how}.${stateShown()}`);
+  reportViolation(clock.frame, "invariant", name, `The invariant "${name}" ${how}.${stateShown()}`);
 }
 
 /** @param {Invariant} invariant @param {unknown} state */
@@ -41,8 +41,13 @@ function check(invariant, state) {
     // Until it has first given a value, the game may still be starting.
     if (invariant.begun) fail(invariant, `threw ${error}`);
     else if (clock.frame === boot.frames && !kept.answered.includes(name)) {
-      const cure = "Mend it, or guard it for pages where it does not apply";
-      broken(clock.frame, "unchecked", name, `The invariant "${name}" gave no value in any frame: ${error}. ${cure}.`);
+      const hint = "Mend it, or guard it for pages where it does not apply";
+      reportViolation(
+        clock.frame,
+        "unchecked",
+        name,
+        `The invariant "${name}" gave no value in any frame: ${error}. ${hint}.`,
+      );
     }
   }
 }
@@ -61,7 +66,7 @@ export function installInvariants() {
   // The replays that prove a recording check them, at no cost to the player.
   if (recording || !invariants.length) return;
   const looksBack = invariants.some((invariant) => invariant.looksBack);
-  hooks.observe.push(() => {
+  addStep("observe", "invariants", () => {
     const state = withState(itself);
     if (boot.state && state === undefined) return;
     for (const invariant of invariants) {

@@ -1,32 +1,32 @@
 // Loses, delays and reorders requests and socket messages, in virtual time.
-// A `network` fault decides each one's fate by chance and reports it; a fate in the trace strikes just one.
-import { boot } from "../core/boot.js";
-import { carried } from "../core/carry.js";
-import { tell } from "../core/link.js";
-import { real } from "../core/real.js";
-import { after, clock } from "../loop/clock.js";
-import { addressOf } from "../sources/addresses.js";
-import { FAILURE } from "../sources/api.js";
-import { network } from "../sources/requests.js";
-import { sockets } from "../sources/sockets.js";
+// A `network` fault decides each one's fault by chance and reports it; a fault in the trace strikes just one.
+import { boot } from "../kernel/boot.js";
+import { after, clock } from "../kernel/clock.js";
+import { report } from "../kernel/link.js";
+import { persistent } from "../kernel/persistence.js";
+import { real } from "../kernel/real.js";
+import { addressOf } from "../sources/network/addresses.js";
+import { FAILURE } from "../sources/network/api.js";
+import { network } from "../sources/network/requests.js";
+import { sockets } from "../sources/network/sockets.js";
 import { chance, hasBegun, lasting } from "./faults.js";
 
-/** @import { Entry } from "../core/boot.js" */
+/** @import { Entry } from "../kernel/boot.js" */
 
 // What is to be overtaken is held back for up to this long.
 const HELD_MS = 2000;
-const kept = carried("network faults", { count: 0, struck: /** @type {number[]} */ ([]) });
-const fates = boot.hunt.faults.filter((fault) => fault.url !== undefined);
-const weather = lasting("network");
+const kept = persistent("network faults", { count: 0, struck: /** @type {number[]} */ ([]) });
+const listed = boot.hunt.faults.filter((fault) => fault.url !== undefined);
+const conditions = lasting("network");
 
 /** @param {string} url @param {string} [method]  None for a message. @returns {Entry | undefined} */
-function fateOf(url, method) {
-  const at = fates.findIndex(
-    (fate, index) => fate.url === url && fate.method === method && hasBegun(fate) && !kept.struck.includes(index),
+function faultFor(url, method) {
+  const at = listed.findIndex(
+    (fault, index) => fault.url === url && fault.method === method && hasBegun(fault) && !kept.struck.includes(index),
   );
   if (at >= 0) kept.struck.push(at);
-  const odds = weather();
-  if (at >= 0 || !odds) return fates[at];
+  const odds = conditions();
+  if (at >= 0 || !odds) return listed[at];
   const [drop, delay, jitter, reorder, seed] = odds.values;
   const [loss, spread, overtaken, held, leg] = [0, 1, 2, 3, 4].map((use) => chance(seed, kept.count, use));
   kept.count++;
@@ -35,9 +35,9 @@ function fateOf(url, method) {
   if (overtaken < reorder) values[leg < 0.5 ? 0 : 1] += Math.round(held * HELD_MS);
   const what = !method ? "message" : loss < drop / 2 || loss >= drop ? "request" : "answer";
   const key = `${what}-${loss < drop ? "lost" : "delayed"}`;
-  const fate = { frame: clock.frame + 1, type: "fault", key, method, url, values };
-  tell("fates", fate);
-  return fate;
+  const fault = { frame: clock.frame + 1, type: "fault", key, method, url, values };
+  report("injected_faults", fault);
+  return fault;
 }
 
 /** @param {number} ms @returns {Promise<void>} */
@@ -46,14 +46,14 @@ const wait = (ms) => new real.Promise((resolve) => (ms ? after(ms, resolve) : re
 function disturbRequests() {
   const { send } = network;
   network.send = async (request, ...rest) => {
-    const fate = request.url.startsWith("http") && fateOf(addressOf(request.url), request.method);
-    if (!fate) return send(request, ...rest);
-    const [out, back] = fate.values;
+    const fault = request.url.startsWith("http") && faultFor(addressOf(request.url), request.method);
+    if (!fault) return send(request, ...rest);
+    const [out, back] = fault.values;
     // Such a request outlives its page, which a timer would not.
     if (!request.keepalive) await wait(out);
-    const answer = fate.key === "request-lost" ? FAILURE : await send(request, ...rest);
+    const answer = fault.key === "request-lost" ? FAILURE : await send(request, ...rest);
     await wait(request.keepalive ? out + back : back);
-    return fate.key === "answer-lost" ? FAILURE : answer;
+    return fault.key === "answer-lost" ? FAILURE : answer;
   };
 }
 
@@ -64,10 +64,10 @@ function disturbMessages() {
   sockets.receive = (entry) => {
     const last = lastDue.get(entry.url) ?? 0;
     const isMessage = !["open", "close", "error"].includes(entry.key);
-    const fate = isMessage ? fateOf(entry.url) : undefined;
-    if (fate?.key === "message-lost") return;
+    const fault = isMessage ? faultFor(entry.url) : undefined;
+    if (fault?.key === "message-lost") return;
     // A connection closes only after its messages.
-    const ms = isMessage ? (fate ? fate.values[0] + fate.values[1] : 0) : last - clock.now;
+    const ms = isMessage ? (fault ? fault.values[0] + fault.values[1] : 0) : last - clock.now;
     if (ms <= 0) return receive(entry);
     lastDue.set(entry.url, Math.max(last, after(ms, () => receive(entry)).due));
   };

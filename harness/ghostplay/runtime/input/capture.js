@@ -1,8 +1,8 @@
 // Logs real input while recording, and keeps it from the game during a replay.
-import { options, recording } from "../core/boot.js";
-import { dom } from "../core/dom.js";
-import { listen, override } from "../core/patch.js";
-import { isHeld } from "../loop/loads.js";
+import { options, recording } from "../kernel/boot.js";
+import { dom } from "../kernel/dom.js";
+import { isHeld } from "../kernel/loads.js";
+import { listen, override } from "../kernel/patch.js";
 import { cause, isFromPlayer, isNested } from "./cause.js";
 import { beforeInput, receivers } from "./deliver.js";
 import { arrive, gate, log } from "./gate.js";
@@ -12,7 +12,7 @@ import { logSelection } from "./selection.js";
 import { nodeAt, pathOf, realmOf } from "./targets.js";
 
 /**
- * @import { Entry, Realm } from "../core/boot.js"
+ * @import { Entry, Realm } from "../kernel/boot.js"
  * @typedef {object} Kind  One family of DOM events.
  * @property {string[]} types
  * @property {(event: any, target: any) => object} read  The fields that the trace keeps.

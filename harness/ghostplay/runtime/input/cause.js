@@ -1,6 +1,6 @@
 // Tells input from the events that the game's own code causes, which a replay will cause again.
-import { recording } from "../core/boot.js";
-import { pump } from "../loop/pump.js";
+import { recording } from "../kernel/boot.js";
+import { pump } from "../kernel/pump.js";
 import { gate } from "./gate.js";
 
 export const cause = {

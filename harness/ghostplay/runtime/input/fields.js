@@ -1,14 +1,14 @@
 // Text fields, selects, forms and the clipboard. Replayed keys type nothing, so the trace keeps each new value.
-import { recording } from "../core/boot.js";
-import { tellOnce } from "../core/link.js";
-import { fire, listen, pin } from "../core/patch.js";
+import { recording } from "../kernel/boot.js";
+import { reportOnce } from "../kernel/link.js";
+import { fire, listen, pin } from "../kernel/patch.js";
 import { installKind } from "./capture.js";
 import { isNested } from "./cause.js";
 import { installPasswords, isSecretField } from "./passwords.js";
 import { MASK, noteEdit } from "./secrets.js";
 import { noteSelection, selectionOf } from "./selection.js";
 
-/** @import { Entry } from "../core/boot.js" */
+/** @import { Entry } from "../kernel/boot.js" */
 
 /** Text fields that have been typed in since their last `change`, and what was left in them. @type {WeakMap<object, string>} */
 const uncommitted = new WeakMap();
@@ -37,7 +37,7 @@ function read(event, target) {
   /** @param {string | null | undefined} text */
   const kept = (text) => (text && secret ? MASK.repeat(text.length) : (text?.toWellFormed() ?? undefined));
   if (event.type === "submit") return {};
-  if (target.type === "file") tellOnce("untamed", "chosen files");
+  if (target.type === "file") reportOnce("untamed", "chosen files");
   const fields = { data: kept(event.data ?? event.clipboardData?.getData("text/plain")), input_type: event.inputType };
   if (event.type !== "input" && event.type !== "change") return fields;
   if (secret) noteEdit(target);
@@ -80,7 +80,7 @@ function make(entry, target, realm) {
   return event;
 }
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installFields(realm) {
   installPasswords(realm);
   listen(realm, ["change"], (event) => {

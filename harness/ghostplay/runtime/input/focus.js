@@ -1,7 +1,7 @@
 // Focus. Browsers send its events only while their window is active, so those that the game causes are made here.
-import { recording } from "../core/boot.js";
-import { dom } from "../core/dom.js";
-import { fire, listen, wrap } from "../core/patch.js";
+import { recording } from "../kernel/boot.js";
+import { dom } from "../kernel/dom.js";
+import { fire, listen, wrap } from "../kernel/patch.js";
 import { installKind } from "./capture.js";
 import { isNested } from "./cause.js";
 import { commit } from "./fields.js";
@@ -25,7 +25,7 @@ function silently(move) {
   dom.version++;
 }
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installFocus(realm) {
   const { prototype } = realm.HTMLElement;
   const { focus, blur } = prototype;

@@ -1,8 +1,8 @@
 // Gamepads have no events for their buttons, so they are read between frames and each change is logged.
-import { recording } from "../core/boot.js";
-import { hooks } from "../core/hooks.js";
-import { fire, listen, pin, withhold } from "../core/patch.js";
-import { clock, origin } from "../loop/clock.js";
+import { recording } from "../kernel/boot.js";
+import { clock, origin } from "../kernel/clock.js";
+import { fire, listen, pin, withhold } from "../kernel/patch.js";
+import { addStep } from "../kernel/phases.js";
 import { isFromPlayer } from "./cause.js";
 import { receivers } from "./deliver.js";
 import { arrive } from "./gate.js";
@@ -44,7 +44,7 @@ function poll() {
   }
 }
 
-/** @param {import("../core/boot.js").Entry} entry */
+/** @param {import("../kernel/boot.js").Entry} entry */
 function receive({ type, pointer: index = 0, key: id, value: mapping, values = [], axes = [] }) {
   const before = pads[index];
   const buttons = values.map((/** @type {number} */ value) => ({ value, pressed: value > 0.1, touched: value > 0 }));
@@ -54,7 +54,7 @@ function receive({ type, pointer: index = 0, key: id, value: mapping, values = [
   if (before && !pads[index]) fire(self, type, { gamepad: { ...before, connected: false } });
 }
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installGamepads(realm) {
   const types = ["gamepadconnected", "gamepaddisconnected"];
   withhold(realm, types);
@@ -64,8 +64,8 @@ export function installGamepads(realm) {
   if (realm !== self || !recording) return;
   // Being there already, it stays replaceable whichever way a script redefines it.
   pin(navigator, "getGamepads", list);
-  hooks.poll.push(poll);
-  hooks.observe.push(() => {
+  addStep("poll", "gamepads", poll);
+  addStep("observe", "gamepads", () => {
     shown = lookups();
   });
 }

@@ -1,8 +1,9 @@
 // While recording, input reaches the game only between frames. What comes at another moment waits its turn.
-import { tell } from "../core/link.js";
-import { clock } from "../loop/clock.js";
 
-/** @import { Entry } from "../core/boot.js" */
+import { clock } from "../kernel/clock.js";
+import { report } from "../kernel/link.js";
+
+/** @import { Entry } from "../kernel/boot.js" */
 
 export const gate = {
   open: false,
@@ -15,7 +16,7 @@ export const gate = {
 /** Put an entry in the trace, on the frame that is about to run. @param {Entry} entry */
 export function log(entry) {
   entry.frame = clock.frame + 1;
-  tell("events", entry);
+  report("events", entry);
   return entry;
 }
 

@@ -3,7 +3,7 @@ import { answerFromEntry, commonInit, installKind, modifiersOf } from "./capture
 import { isSecretField } from "./passwords.js";
 import { MASK } from "./secrets.js";
 
-/** @import { Entry } from "../core/boot.js" */
+/** @import { Entry } from "../kernel/boot.js" */
 
 // Keys that say nothing about a password, and that a form needs.
 const HARMLESS = /^(Enter|Tab|Escape|Backspace|Delete|Arrow.*|Home|End)$/;
@@ -29,7 +29,7 @@ function read(event, target) {
   };
 }
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installKeyboard(realm) {
   installKind(realm, {
     types: ["keydown", "keypress", "keyup"],

@@ -1,9 +1,9 @@
 // Pointer lock and full screen. The browser grants them to a person only, so a replay takes its answers from the trace.
-import { recording } from "../core/boot.js";
-import { tellOnce } from "../core/link.js";
-import { fire, override, pin, withhold, wrap } from "../core/patch.js";
-import { real } from "../core/real.js";
-import { inTurn } from "../loop/loads.js";
+import { recording } from "../kernel/boot.js";
+import { reportOnce } from "../kernel/link.js";
+import { inTurn } from "../kernel/loads.js";
+import { fire, override, pin, withhold, wrap } from "../kernel/patch.js";
+import { real } from "../kernel/real.js";
 import { receivers } from "./deliver.js";
 import { arrive } from "./gate.js";
 import { nodeAt, pathOf } from "./targets.js";
@@ -32,11 +32,11 @@ function tameLock(realm, name) {
       const element = name === "Fullscreen" ? (holders[name] ?? before) : null;
       // A replay's window takes the size, but the element is not stretched over it.
       if (element && element !== element.ownerDocument.documentElement)
-        tellOnce("untamed", "an element in full screen");
+        reportOnce("untamed", "an element in full screen");
       fire(element ?? nodeAt(entry.target) ?? document, type, { bubbles: true });
     });
   }
-  /** @param {any} native @returns {import("../core/patch.js").Method} */
+  /** @param {any} native @returns {import("../kernel/patch.js").Method} */
   const request = (native) =>
     function (...args) {
       if (recording) native.apply(this, args)?.catch(() => {});
@@ -57,7 +57,7 @@ function tameLock(realm, name) {
 /** @type {Record<string, Element | null>} */
 const holders = {};
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installLocks(realm) {
   tameLock(realm, "PointerLock");
   tameLock(realm, "Fullscreen");

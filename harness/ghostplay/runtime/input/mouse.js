@@ -1,11 +1,11 @@
 // Mouse, pointer, wheel and drag events.
-import { options, recording } from "../core/boot.js";
-import { tellOnce } from "../core/link.js";
-import { listen, pin, wrap } from "../core/patch.js";
+import { options, recording } from "../kernel/boot.js";
+import { reportOnce } from "../kernel/link.js";
+import { listen, pin, wrap } from "../kernel/patch.js";
 import { answerFromEntry, commonInit, installKind, modifiersOf } from "./capture.js";
 import { boxOf, follows, nodeAt, pathOf } from "./targets.js";
 
-/** @import { Entry, Realm } from "../core/boot.js" */
+/** @import { Entry, Realm } from "../kernel/boot.js" */
 
 const PHASES = ["down", "move", "up", "over", "out", "enter", "leave"];
 const CLICKS = ["click", "auxclick", "contextmenu"];
@@ -76,7 +76,7 @@ function read(event, target) {
   const control = type === "click" ? target.closest?.("label")?.control : null;
   labelled = control === target ? null : control;
   if (DRAGS.includes(type)) entry.value = unless(event.dataTransfer?.dropEffect, "none");
-  if (type === "drop" && event.dataTransfer?.files.length) tellOnce("untamed", "dropped files");
+  if (type === "drop" && event.dataTransfer?.files.length) reportOnce("untamed", "dropped files");
   return entry;
 }
 

@@ -1,7 +1,7 @@
 // Which fields hold a password. A "show password" switch changes the type, or brings a twin, but not the secret.
-import { boot, recording } from "../core/boot.js";
-import { dom } from "../core/dom.js";
-import { override, wrap } from "../core/patch.js";
+import { boot, recording } from "../kernel/boot.js";
+import { dom } from "../kernel/dom.js";
+import { override, wrap } from "../kernel/patch.js";
 import { noteEdit } from "./secrets.js";
 
 // A replay types only masks, so it has nothing to watch for.
@@ -68,19 +68,19 @@ if (isWatching) {
   dom.newRoots.push((root) => {
     const realm = (root.ownerDocument ?? root).defaultView ?? self;
     const settings = { subtree: true, attributeFilter: ["type", "autocomplete"], attributeOldValue: true };
-    // As in `core/dom.js`, the observer and its callback are the root's own.
+    // As in `kernel/dom.js`, the observer and its callback are the root's own.
     new realm.MutationObserver(realm.Function.prototype.call.bind(noteRetyped, null)).observe(root, settings);
   });
 }
 
-/** No observer sees a field that is outside the page. @param {any} native @returns {import("../core/patch.js").Method} */
+/** No observer sees a field that is outside the page. @param {any} native @returns {import("../kernel/patch.js").Method} */
 const lookingFirst = (native) =>
   function (...args) {
     isSecretField(this);
     return native.apply(this, args);
   };
 
-/** A copied value makes twins of two fields, whichever way it goes. @param {any} native @returns {import("../core/patch.js").Method} */
+/** A copied value makes twins of two fields, whichever way it goes. @param {any} native @returns {import("../kernel/patch.js").Method} */
 const followingValue = (native) =>
   function (value) {
     native.call(this, value);

@@ -1,19 +1,17 @@
-// Reports each replayed press that no player could have made. The game hears it all the same.
-import { options, recording } from "../core/boot.js";
-import { carried } from "../core/carry.js";
-import { tell } from "../core/link.js";
-import { clock } from "../loop/clock.js";
+// Finds each replayed press that no player could have made. The game hears it all the same.
+import { options, recording } from "../kernel/boot.js";
+import { persistent } from "../kernel/persistence.js";
 import { isDisabled, obstacleTo } from "./reach.js";
 
 /** The events of one press, in the order in which they come. A trace that was written by hand may have only some. */
 export const PRESSES = ["pointerdown", "touchstart", "mousedown", "click"];
-/** Called for each press that is reported. @type {(() => void)[]} */
+/** Called for each such press. The reason completes a sentence about the target. @type {((target: string, reason: string) => void)[]} */
 export const onBlocked = [];
 /** Which of those events began the press that is under way, and whether it has been reported. */
-const press = carried("press", { first: PRESSES.length, isBlocked: false });
+const press = persistent("press", { first: PRESSES.length, isBlocked: false });
 
 /**
- * @param {import("../core/boot.js").Entry} entry @param {any} target
+ * @param {import("../kernel/boot.js").Entry} entry @param {any} target
  * @param {Record<string, any>} point  The entry or one of its touches, as recorded. @param {number[]} place  Where that is today.
  */
 export function checkPress({ type, detail }, target, point, place) {
@@ -30,6 +28,5 @@ export function checkPress({ type, detail }, target, point, place) {
   if (!reason && (type === "mousedown" || type === "click") && isDisabled(target)) reason = "is disabled";
   if (!reason) return;
   press.isBlocked = true;
-  tell("blocked_presses", { frame: clock.frame + 1, target: point.target ?? "body", reason });
-  for (const listener of onBlocked) listener();
+  for (const listener of onBlocked) listener(point.target ?? "body", reason);
 }

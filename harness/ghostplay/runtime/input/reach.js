@@ -1,5 +1,5 @@
 // Says what would keep a player's press from its target. Layouts differ between rows, so doubt counts as no obstacle.
-import { boot, options } from "../core/boot.js";
+import { boot, options } from "../kernel/boot.js";
 import { hoverEffects } from "./hover.js";
 import { pathOf, realmOf, shadowRoots } from "./targets.js";
 

@@ -1,8 +1,8 @@
 // Scrolling. A replayed wheel or key moves nothing, so the trace keeps where the person scrolled to.
-import { recording } from "../core/boot.js";
-import { dom } from "../core/dom.js";
-import { hooks } from "../core/hooks.js";
-import { fire, withhold } from "../core/patch.js";
+import { recording } from "../kernel/boot.js";
+import { dom } from "../kernel/dom.js";
+import { fire, withhold } from "../kernel/patch.js";
+import { addStep } from "../kernel/phases.js";
 import { receivers } from "./deliver.js";
 import { arrive, log } from "./gate.js";
 import { nodeAt, pathOf } from "./targets.js";
@@ -28,7 +28,7 @@ function logScrolling() {
     }
   }
 }
-hooks.poll.push(logScrolling);
+addStep("poll", "scrolling", logScrolling);
 
 /** Call before a real event is logged. The browser may have scrolled for it already. @param {Event} event */
 export function beforeScrollingInput(event) {
@@ -51,7 +51,7 @@ receivers.set("scroll", (entry) => {
   if (!entry.hidden) fire(target, "scroll", { bubbles: target.nodeType === 9 });
 });
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installScrolling(realm) {
   withhold(realm, ["scrollend"]);
   withhold(realm, ["scroll"], ({ target }) => {

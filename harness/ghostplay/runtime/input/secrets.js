@@ -1,7 +1,7 @@
 // Tells the server what may be a secret. `trace/secrets/` decides, and masks it wherever it stands in the trace.
-import { boot, recording } from "../core/boot.js";
-import { hooks } from "../core/hooks.js";
-import { tell, tellOnce } from "../core/link.js";
+import { boot, recording } from "../kernel/boot.js";
+import { report, reportOnce } from "../kernel/link.js";
+import { addStep } from "../kernel/phases.js";
 
 export const MASK = "*";
 /** Password fields that have changed since the server was last told, and their values. @type {Map<Element, string>} */
@@ -9,7 +9,7 @@ const edited = new Map();
 
 /** @param {string} name @param {string} value */
 export function noteNamed(name, value) {
-  if (recording && !boot.keep_secrets) tell("named_values", [name.toWellFormed(), value.toWellFormed()]);
+  if (recording && !boot.keep_secrets) report("named_values", [name.toWellFormed(), value.toWellFormed()]);
 }
 
 /** A game may empty the field before its server answers, so the value is kept here. @param {HTMLInputElement} field */
@@ -20,16 +20,16 @@ export function noteEdit(field) {
 }
 
 /** Call before logging what may repeat a password. Telling each keystroke would make secrets of its first letters. */
-export function confide() {
-  for (const value of edited.values()) tellOnce("secrets", value.toWellFormed());
+export function reportSecrets() {
+  for (const value of edited.values()) reportOnce("secrets", value.toWellFormed());
   edited.clear();
 }
 
 // A password is also whole once its field has been left or emptied.
-hooks.poll.push(() => {
+addStep("poll", "passwords", () => {
   /** @param {any} field */
   const isLeft = (field) => !field.value || field.getRootNode().activeElement !== field;
-  if (edited.size && [...edited.keys()].every(isLeft)) confide();
+  if (edited.size && [...edited.keys()].every(isLeft)) reportSecrets();
 });
 
 /** @param {Request} request */

@@ -1,7 +1,7 @@
 // The caret and the selection in a text field. Replayed keys and presses move neither, so the trace keeps them.
-import { recording } from "../core/boot.js";
-import { hooks } from "../core/hooks.js";
-import { fire, withhold } from "../core/patch.js";
+import { recording } from "../kernel/boot.js";
+import { fire, withhold } from "../kernel/patch.js";
+import { addStep } from "../kernel/phases.js";
 import { receivers } from "./deliver.js";
 import { arrive, log } from "./gate.js";
 import { nodeAt, pathOf } from "./targets.js";
@@ -20,7 +20,7 @@ export function logSelection(field) {
   known.set(field, String(values));
   log({ type: "select", target: pathOf(field), values, hidden: true });
 }
-hooks.poll.push(() => logSelection(document.activeElement));
+addStep("poll", "selection", () => logSelection(document.activeElement));
 
 /** An `input` line brings its own. @param {any} field */
 export const noteSelection = (field) => known.set(field, String(selectionOf(field)));
@@ -32,7 +32,7 @@ receivers.set("select", ({ target, values, hidden }) => {
   if (!hidden) fire(field, "select", { bubbles: true });
 });
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installSelection(realm) {
   withhold(realm, ["selectionchange"]);
   withhold(realm, ["select"], ({ target }) => recording && arrive({ type: "select", target: pathOf(target) }));

@@ -1,5 +1,5 @@
 // Tilt and motion are input like any other.
-import { override, pin } from "../core/patch.js";
+import { override, pin } from "../kernel/patch.js";
 import { installKind } from "./capture.js";
 
 const ANGLES = ["alpha", "beta", "gamma"];
@@ -27,7 +27,7 @@ const kindOf = (type) => ({
   },
 });
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installSensors(realm) {
   /** Listening turns the sensors on, so it waits until the game does. @type {Set<string>} */
   const wanted = new Set();

@@ -1,11 +1,11 @@
 // Names an event's target so that another run can find it: `#board/div[2]/canvas`.
 // A path starts at an id or a root. `frame` enters an iframe's document, and `shadow` a shadow root.
-import { dom } from "../core/dom.js";
+import { dom } from "../kernel/dom.js";
 
 /** Closed ones too. @type {WeakMap<Element, ShadowRoot>} */
 export const shadowRoots = new WeakMap();
 
-/** The game's iframes that have been tamed. @type {Map<import("../core/boot.js").Realm, any>} */
+/** The game's iframes that have been tamed. @type {Map<import("../kernel/boot.js").Realm, any>} */
 export const iframes = new Map();
 
 /** Their windows, but for those that were removed or went to another origin, which throw when asked anything. */
@@ -61,7 +61,7 @@ export function nodeAt(path = "body") {
   return node;
 }
 
-/** @param {any} node @returns {import("../core/boot.js").Realm} */
+/** @param {any} node @returns {import("../kernel/boot.js").Realm} */
 export const realmOf = (node) => (node.ownerDocument ?? node).defaultView ?? node.window ?? self;
 
 /** @param {any} target @returns {number[] | undefined} Where it is; nothing for the page itself. */

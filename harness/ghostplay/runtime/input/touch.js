@@ -1,12 +1,12 @@
 // Touch events. Desktop engines differ in which touch classes they have, so a replay makes its own.
-import { boot } from "../core/boot.js";
-import { addHandlers, listen, override, pin, wrap } from "../core/patch.js";
+import { boot } from "../kernel/boot.js";
+import { addHandlers, listen, override, pin, wrap } from "../kernel/patch.js";
 import { answerFromEntry, commonInit, ENTRY, hear, installKind, modifiersOf } from "./capture.js";
 import { receivers } from "./deliver.js";
 import { checkPress } from "./presses.js";
 import { boxOf, follows, nodeAt, pathOf, realmOf } from "./targets.js";
 
-/** @import { Entry } from "../core/boot.js" */
+/** @import { Entry } from "../kernel/boot.js" */
 
 /** Whether the engine knows attributes such as `ontouchstart`. */
 let hasHandlers = false;
@@ -125,7 +125,7 @@ function showSigns(realm) {
   }
 }
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installTouch(realm) {
   showSigns(realm);
   installKind(realm, kind);

@@ -1,13 +1,13 @@
 // The cross-check: the driver sends the trace's presses and moves as real input, and the browser derives the rest.
-import { flush } from "../core/link.js";
-import { listen } from "../core/patch.js";
-import { real } from "../core/real.js";
-import { waitFor } from "../loop/loads.js";
+import { flush } from "../kernel/link.js";
+import { waitFor } from "../kernel/loads.js";
+import { listen } from "../kernel/patch.js";
+import { real } from "../kernel/real.js";
 import { capture } from "./capture.js";
 import { receivers } from "./deliver.js";
 import { follows, nodeAt, realmOf } from "./targets.js";
 
-/** @import { Entry, Steps } from "../core/boot.js" */
+/** @import { Entry, Steps } from "../kernel/boot.js" */
 
 const DERIVED = /^(mouse|pointer(?!lock)|touch)|capture$|click$|^(contextmenu|keypress)$/;
 // These follow from keys, but also come from pop-ups, the clipboard and input methods, which no driver works.

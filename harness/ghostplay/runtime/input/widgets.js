@@ -1,7 +1,7 @@
 // <dialog>, <details> and popovers. The browser closes them for a real Escape only, and tells of changes in its own time.
-import { recording } from "../core/boot.js";
-import { dom } from "../core/dom.js";
-import { fire, withhold } from "../core/patch.js";
+import { recording } from "../kernel/boot.js";
+import { dom } from "../kernel/dom.js";
+import { fire, withhold } from "../kernel/patch.js";
 import { installKind } from "./capture.js";
 import { receivers } from "./deliver.js";
 import { arrive } from "./gate.js";
@@ -10,7 +10,7 @@ import { nodeAt, pathOf } from "./targets.js";
 /** A dialog may be gone from the page by the time that it hears of its closing. @type {WeakMap<object, any>} */
 const liveTargets = new WeakMap();
 
-/** @param {import("../core/boot.js").Entry} entry */
+/** @param {import("../kernel/boot.js").Entry} entry */
 function announce(entry) {
   const { type, value: newState } = entry;
   const target = liveTargets.get(entry) ?? nodeAt(entry.target);
@@ -20,7 +20,7 @@ function announce(entry) {
   fire(target, type, newState ? { newState, oldState: newState === "open" ? "closed" : "open" } : {});
 }
 
-/** @param {import("../core/boot.js").Realm} realm */
+/** @param {import("../kernel/boot.js").Realm} realm */
 export function installWidgets(realm) {
   withhold(realm, ["close", "toggle"], ({ type, target, newState }) => {
     const entry = { type, target: pathOf(target), value: newState };

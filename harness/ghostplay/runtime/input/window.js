@@ -1,21 +1,21 @@
 // What happens to the window: it is hidden or resized.
-import { boot, recording } from "../core/boot.js";
-import { carried } from "../core/carry.js";
-import { dom } from "../core/dom.js";
-import { hooks } from "../core/hooks.js";
-import { flush } from "../core/link.js";
-import { fire, listen, override, withhold } from "../core/patch.js";
-import { real } from "../core/real.js";
-import { clock } from "../loop/clock.js";
-import { waitFor } from "../loop/loads.js";
+import { boot, recording } from "../kernel/boot.js";
+import { clock } from "../kernel/clock.js";
+import { dom } from "../kernel/dom.js";
+import { flush } from "../kernel/link.js";
+import { waitFor } from "../kernel/loads.js";
+import { fire, listen, override, withhold } from "../kernel/patch.js";
+import { persistent } from "../kernel/persistence.js";
+import { addStep } from "../kernel/phases.js";
+import { real } from "../kernel/real.js";
 import { isFromPlayer } from "./cause.js";
 import { receivers } from "./deliver.js";
 import { arrive } from "./gate.js";
 import { iframes, shownFrames } from "./targets.js";
 
-/** @import { Entry, Realm, Steps } from "../core/boot.js" */
+/** @import { Entry, Realm, Steps } from "../kernel/boot.js" */
 
-const logged = carried("window", { hidden: false, size: String(boot.header.viewport) });
+const logged = persistent("window", { hidden: false, size: String(boot.header.viewport) });
 
 /** @param {boolean} hidden */
 export function setHidden(hidden) {
@@ -40,7 +40,7 @@ function tameVisibility(realm) {
     logged.hidden = hidden;
   };
   let was = false;
-  hooks.poll.push(() => {
+  addStep("poll", "visibility", () => {
     const hidden = isHidden?.call(document);
     if (hidden !== was) note(hidden);
     was = hidden;
@@ -93,7 +93,7 @@ function* resizeFrames() {
     yield;
   }
 }
-hooks.beforePaint.push(() => (iframes.size && checked !== dom.version ? resizeFrames() : undefined));
+addStep("paint", "iframe sizes", () => (iframes.size && checked !== dom.version ? resizeFrames() : undefined));
 
 /** @param {Realm} realm */
 function tameSize(realm) {
@@ -105,7 +105,7 @@ function tameSize(realm) {
   told = logged.size.split(",").map(Number);
   override(realm, "innerWidth", () => () => told?.[0]);
   override(realm, "innerHeight", () => () => told?.[1]);
-  hooks.poll.push(() => {
+  addStep("poll", "window size", () => {
     const size = measure();
     if (size !== logged.size) arrive({ type: "resize", values: size.split(",").map(Number) });
     logged.size = size;

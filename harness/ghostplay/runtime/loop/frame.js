@@ -1,29 +1,22 @@
-// One frame, after its input: timers, animation frames, finished loads, and then the oracles.
-import { boot, options } from "../core/boot.js";
-import { carried } from "../core/carry.js";
-import { hooks } from "../core/hooks.js";
-import { tell } from "../core/link.js";
-import { real } from "../core/real.js";
-import { paint } from "../sources/timers.js";
-import { advanceTo, clock, observer } from "./clock.js";
-import { hasPending, isHeld, released, settle } from "./loads.js";
+// Runs one frame, after its input. `kernel/phases.js` lists the phases and their steps.
+import { boot, options } from "../kernel/boot.js";
+import { advanceTo, clock, observer } from "../kernel/clock.js";
+import { report } from "../kernel/link.js";
+import { hasPending, isHeld, released, settle } from "../kernel/loads.js";
+import { persistent } from "../kernel/persistence.js";
+import { freeze, phases } from "../kernel/phases.js";
+import { real } from "../kernel/real.js";
 
-/** @import { Steps } from "../core/boot.js" */
+/** @import { Steps } from "../kernel/boot.js" */
 
 const { fps } = boot.header;
 /** The display may be faster or slower than the trace, whose frames still number input and digests. */
 const rate = boot.hunt?.faults.find(({ key }) => key === "display-rate")?.values[0] ?? options.display_rate ?? fps;
-const display = carried("display", { paints: 0 });
+const display = persistent("display", { paints: 0 });
 
 // The game's own time is reported as a mean over this many frames: browsers' clocks are too coarse for one.
 const TIMED_FRAMES = 30;
 let spent = 0;
-/** All hooks are in place before the first frame. @type {(() => Steps | undefined)[] | undefined} */
-let painting;
-
-export function freeze() {
-  for (const hook of hooks.freeze) hook();
-}
 
 /** @returns {Steps} */
 export function* runFrame() {
@@ -34,9 +27,8 @@ export function* runFrame() {
   while ((display.paints + 1) * fps <= frame * rate) {
     yield* advanceTo((++display.paints * 1000) / rate + clock.lag);
     if (clock.hidden) continue;
-    painting ??= [...hooks.beforePaint, paint, ...hooks.afterPaint];
-    for (let at = 0; at < painting.length; at++) {
-      const steps = painting[at]();
+    for (let at = 0; at < phases.paint.length; at++) {
+      const steps = phases.paint[at]();
       if (steps) yield* steps;
     }
   }
@@ -49,10 +41,10 @@ export function* runFrame() {
   }
   clock.frame = frame;
   observer.reading = true;
-  for (const hook of hooks.observe) hook();
+  for (const observe of phases.observe) observe();
   observer.reading = false;
   if (frame % TIMED_FRAMES === 0) {
-    tell("frame_ms", Math.round((spent / TIMED_FRAMES) * 1000) / 1000);
+    report("frame_ms", Math.round((spent / TIMED_FRAMES) * 1000) / 1000);
     spent = 0;
   }
 }

@@ -1,22 +1,23 @@
 // Paces virtual frames to real time, whatever the display's rate, and lets real input in between them.
-import { boot, setRecording } from "../core/boot.js";
-import { carried } from "../core/carry.js";
-import { delivered, delivery, sendLastWords, startDelivery } from "../core/delivery.js";
-import { hooks } from "../core/hooks.js";
-import { tell } from "../core/link.js";
-import { listen } from "../core/patch.js";
-import { real } from "../core/real.js";
+
 import { deliver } from "../input/deliver.js";
 import { gate, log } from "../input/gate.js";
-import { finish, ignoreLeaving, leaveIfAsked } from "../sources/navigation.js";
-import { clock } from "./clock.js";
-import { freeze, runFrame } from "./frame.js";
-import { isHeld, released } from "./loads.js";
-import { NEXT_TASK } from "./pump.js";
+import { boot, setRecording } from "../kernel/boot.js";
+import { clock } from "../kernel/clock.js";
+import { delivered, delivery, sendBeforeClosing, startDelivery } from "../kernel/delivery.js";
+import { report } from "../kernel/link.js";
+import { isHeld, released } from "../kernel/loads.js";
+import { listen } from "../kernel/patch.js";
+import { persistent } from "../kernel/persistence.js";
+import { freeze, phases } from "../kernel/phases.js";
+import { NEXT_TASK } from "../kernel/pump.js";
+import { real } from "../kernel/real.js";
+import { finish, ignoreLeaving, leaveIfAsked } from "../sources/pages/navigation.js";
+import { runFrame } from "./frame.js";
 import { replay } from "./replay.js";
 import { takeover } from "./takeover.js";
 
-/** @import { Steps } from "../core/boot.js" */
+/** @import { Steps } from "../kernel/boot.js" */
 
 const FRAME_MS = 1000 / boot.header.fps;
 // After a longer stall the lost time is dropped, as nobody can play through a burst of frames.
@@ -26,7 +27,7 @@ const UNSEEN_MS = 50;
 const UNLOAD_MS = 1000;
 
 /** A reload may come between the wish to stop, the last frame and its arrival. */
-const ending = carried("ending", { wanted: false, reached: false });
+const ending = persistent("ending", { wanted: false, reached: false });
 let due = 0;
 let rested = 0;
 
@@ -64,7 +65,7 @@ function* takeInput() {
   for (let hasRested = false; ; ) {
     if (hasRested) {
       // The last look comes after the last chance for input, so that the frame sees nothing that the trace lacks.
-      for (const poll of hooks.poll) poll();
+      for (const poll of phases.poll) poll();
       if (isNear() && !gate.waiting.length) return;
     }
     while (gate.waiting.length) yield* deliver(log(/** @type {any} */ (gate.waiting.shift())));
@@ -85,12 +86,12 @@ function* follow() {
   // A reload must find the page between frames. The page may also stay, as it does for a download.
   gate.onUnload = () => {
     due = real.now() + UNLOAD_MS;
-    sendLastWords();
+    sendBeforeClosing();
   };
   listen(self, ["pointerdown", "keydown"], () => {
     due = Math.min(due, real.now() + FRAME_MS);
   });
-  tell("traits", "started");
+  report("traits", "started");
   const stopDelivery = startDelivery();
   due = real.now();
   while (!ending.reached) {

@@ -1,22 +1,23 @@
 // Replays the trace at full speed, as far as the server's commands say.
-import { options } from "../core/boot.js";
-import { carried } from "../core/carry.js";
-import { hooks } from "../core/hooks.js";
-import { ask, flush, post, wasTold } from "../core/link.js";
-import { real } from "../core/real.js";
+
 import { deliver } from "../input/deliver.js";
-import { canonical } from "../oracles/canonical.js";
-import { snapshot } from "../oracles/digests.js";
-import { finish, leaveIfAsked } from "../sources/navigation.js";
-import { clock } from "./clock.js";
+import { options } from "../kernel/boot.js";
+import { clock } from "../kernel/clock.js";
+import { ask, flush, post, wasReported } from "../kernel/link.js";
+import { waitFor } from "../kernel/loads.js";
+import { persistent } from "../kernel/persistence.js";
+import { phases } from "../kernel/phases.js";
+import { NEXT_TASK, pump } from "../kernel/pump.js";
+import { real } from "../kernel/real.js";
+import { finish, leaveIfAsked } from "../sources/pages/navigation.js";
+import { canonical } from "../state/canonical.js";
+import { snapshot } from "./digests.js";
 import { runFrame } from "./frame.js";
-import { waitFor } from "./loads.js";
-import { NEXT_TASK, pump } from "./pump.js";
 import { takeOver } from "./takeover.js";
 
-/** @import { Entry, Steps } from "../core/boot.js" */
+/** @import { Entry, Steps } from "../kernel/boot.js" */
 
-const place = carried("replay", { event: 0, until: 0, screenshot: false, present: "nothing", answered: true });
+const place = persistent("replay", { event: 0, until: 0, screenshot: false, present: "nothing", answered: true });
 const REPORT_MS = 500;
 // A task ends between frames, while enough steps are left for a busy one.
 const SPARE_STEPS = 128;
@@ -66,10 +67,10 @@ function* runFrames(events, skipped) {
   }
   yield* hearRejections();
   if (place.screenshot) {
-    yield* waitFor("images for the screenshot", real.Promise.all(hooks.beforeScreenshot.map((ready) => ready())));
+    yield* waitFor("images for the screenshot", real.Promise.all(phases.screenshot.map((ready) => ready())));
   }
   if (place.present === "everything") repaintAll();
-  if (place.present === "everything" || (place.present === "webgl" && wasTold("traits", "webgl"))) {
+  if (place.present === "everything" || (place.present === "webgl" && wasReported("traits", "webgl"))) {
     yield* waitFor("the window to show the page", presented());
   }
 }

@@ -1,14 +1,14 @@
-// Inside a worker: do what is due whenever the page gives a turn, and report back. `sources/workers.js` is the other side.
-import { boot } from "../core/boot.js";
-import { seal } from "../core/link.js";
-import { listen, pin, withhold } from "../core/patch.js";
-import { real } from "../core/real.js";
-import { paint, wantsPaint } from "../sources/timers.js";
-import { detach, receive } from "../sources/workers.js";
-import { advanceTo, clock, nextDue } from "./clock.js";
-import { hasPending, settle } from "./loads.js";
+// Inside a worker: do what is due whenever the page gives a turn, and report back. `sources/threads/workers.js` is the other side.
+import { boot } from "../kernel/boot.js";
+import { advanceTo, clock, nextDue } from "../kernel/clock.js";
+import { seal } from "../kernel/link.js";
+import { hasPending, settle } from "../kernel/loads.js";
+import { listen, pin, withhold } from "../kernel/patch.js";
+import { real } from "../kernel/real.js";
+import { detach, receive } from "../sources/threads/workers.js";
+import { paint, wantsPaint } from "../sources/time/timers.js";
 
-/** @returns {import("../core/boot.js").Steps} */
+/** @returns {import("../kernel/boot.js").Steps} */
 export function serveTurns() {
   const scope = /** @type {any} */ (self);
   const post = scope.postMessage.bind(scope);

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ghostplay.trace.schema import Event
-from ghostplay.trace.secrets.known import MASK, Known
+from ghostplay.trace.secrets.known import MASK, KnownSecrets
 
 _KEYS = ("keydown", "keypress", "keyup")
 _LEADS_TO_INPUT = ("keydown", "keypress", "beforeinput", "paste", "compositionupdate", "compositionend")
@@ -21,7 +21,7 @@ class _Edit:
     events: list[Event] = field(default_factory=list)
 
 
-def mask_keystrokes(events: list[Event], known: Known) -> dict[str, str]:
+def mask_keystrokes(events: list[Event], known: KnownSecrets) -> dict[str, str]:
     """Mask in place. Returns the mask of each unfinished text that stood in a field."""
     unfinished: dict[str, str] = {}
     hidden: set[int] = set()
@@ -52,7 +52,7 @@ def mask_keystrokes(events: list[Event], known: Known) -> dict[str, str]:
     return unfinished
 
 
-def _texts(events: list[Event], known: Known) -> Iterator[list[_Edit]]:
+def _texts(events: list[Event], known: KnownSecrets) -> Iterator[list[_Edit]]:
     """The edits of each field, parted wherever a new text begins in it."""
     edits: defaultdict[str | None, list[_Edit]] = defaultdict(list)
     leading: defaultdict[str | None, list[Event]] = defaultdict(list)

@@ -38,7 +38,7 @@ def size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-class Known:
+class KnownSecrets:
     def __init__(self) -> None:
         self._masks: dict[str, str] = {}
         """By each spelling that an answer or a URL may give a secret."""

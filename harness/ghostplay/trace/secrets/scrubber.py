@@ -8,7 +8,7 @@ from copy import copy
 from ghostplay.trace.schema import Event
 from ghostplay.trace.secrets import rule
 from ghostplay.trace.secrets.keystrokes import mask_keystrokes
-from ghostplay.trace.secrets.known import MASK, Known, size
+from ghostplay.trace.secrets.known import MASK, KnownSecrets, size
 from ghostplay.trace.secrets.search import Search
 
 # The name under which `runtime/input/secrets.js` reports a password that may not be whole yet.
@@ -23,7 +23,7 @@ class Scrubber:
     def __init__(self) -> None:
         self.masked = False
         """Whether the trace now differs from what the game really received."""
-        self._known = Known()
+        self._known = KnownSecrets()
         self._search = Search(self._known)
         self._answers: dict[str, str] = {}
         """The masks of named values, for a prompt's answer that is too short to be masked everywhere."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 from ghostplay.trace.secrets import rule
-from ghostplay.trace.secrets.known import Known
+from ghostplay.trace.secrets.known import KnownSecrets
 from ghostplay.trace.secrets.rule import NAMELESS, Name
 
 # How far texts are unwrapped: JSON in a string, in a query, in a string.
@@ -43,7 +43,7 @@ class _Container:
 
 
 class Search:
-    def __init__(self, known: Known) -> None:
+    def __init__(self, known: KnownSecrets) -> None:
         self._known = known
 
     def mask(self, text: str, name: Name = NAMELESS, depth: int = 0) -> str:

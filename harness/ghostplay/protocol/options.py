@@ -1,0 +1,31 @@
+"""How one run goes, beyond what its trace says. The runtime reads these as `options`."""
+
+from msgspec import Struct
+
+Plan = dict[str, list[tuple[int, int]]]
+"""For each surface, the first and last frame of each span whose painting is left out. `*` is any surface."""
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    checkpoints: tuple[int, ...] = ()
+    """Frames whose whole state and drawing calls are reported."""
+    skip: Plan = {}
+    exact: bool = False
+    """Wait after each frame for its rejections, which otherwise are heard a few frames late."""
+    native: bool = False
+    """Use the engine's own Math and sort, whatever the trace says."""
+    trusted: bool = False
+    """Send input through the driver instead of making events in the page."""
+    controls: bool = False
+    """Show the recorder's bar."""
+    hunting: bool = False
+    """Aim invented pointers, and notice a press on what is hidden."""
+    features: bool = False
+    """Report where in the game's states the run has been."""
+    takeover: bool = False
+    """A recording begins as a replay, which lasts until the command to take over."""
+    # A worker fills these in from its row.
+    viewport: tuple[int, int] | None = None
+    scale: float | None = None
+    user_agent: str | None = None
+    display_rate: int | None = None

@@ -1,0 +1,1 @@
+"""Runs replays in browsers, and gathers the evidence for their verdicts and goldens."""

@@ -1,0 +1,131 @@
+"""Replays one recording on one row, until there is evidence enough for its verdict.
+
+A match costs one quick run. A difference is run again with care, which tells a changed game from an unsteady one.
+"""
+
+import time
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from ghostplay.compare.causes import Circumstances
+from ghostplay.compare.comparison import Comparison
+from ghostplay.compare.notes import empty_state, mended_errors
+from ghostplay.compare.result import Result
+from ghostplay.compare.verdict import NO_GOLDENS, Evidence
+from ghostplay.errors import CouldNotRun
+from ghostplay.goldens.schema import Machine
+from ghostplay.goldens.store import Goldens
+from ghostplay.protocol.observation import Observation
+from ghostplay.protocol.options import Options
+from ghostplay.replay.cell import Cell
+from ghostplay.replay.machine import examine_machine
+from ghostplay.replay.old_build import OldBuild, ask_old_build
+from ghostplay.replay.recordings import Recording
+from ghostplay.replay.worker import BrowserWorker, Unfinished
+
+# The film strip's frames, counted from the first bad one.
+_FILM = (-15, -1, 0, 15)
+
+
+def judge(worker: BrowserWorker, recording: Recording, goldens: Goldens | None, options: Options) -> Result:
+    flags = ["--native"] * options.native + ["--trusted"] * options.trusted
+    cell = Cell(worker.config, recording, worker.name, worker.row, flags)
+    if not goldens:
+        return cell.result(Evidence(problem=NO_GOLDENS))
+    try:
+        cell.check_size()
+        # The golden saves asking a browser that it has met.
+        machines = [own.machine for own in goldens.golden.row_goldens(worker.name)]
+        is_met = [machine.build for machine in machines] == [worker.driver().build]
+        machine = machines[0] if is_met else examine_machine(worker)
+    except CouldNotRun as error:
+        return cell.result(Evidence(problem=str(error)))
+    began, replays = time.perf_counter(), _Replays(worker, cell, goldens, options, machine)
+    try:
+        evidence = replays.gather()
+    except Unfinished as error:
+        evidence = replays.cut_short(str(error), error.run)
+    except CouldNotRun as error:
+        evidence = Evidence(problem=str(error))
+    old = replays.old_build
+    return cell.result(
+        evidence,
+        machine,
+        seconds=time.perf_counter() - began,
+        notes=[*old.notes, *replays.notes],
+        details=old.details,
+        pictured=old.pictured,
+    )
+
+
+class _Replays:
+    def __init__(self, worker: BrowserWorker, cell: Cell, goldens: Goldens, options: Options, machine: Machine) -> None:
+        self._worker, self._cell, self._golden, self._options = worker, cell, goldens.golden, options
+        self._look = self._golden.visual_for(cell.name, cell.screen, machine.fonts)
+        self._expected = cell.expected(goldens, machine)
+        self._screenshots = [frame for frame in self._golden.screenshot_frames if frame <= cell.trace.frames]
+        self.old_build = OldBuild()
+        self.notes: list[str] = []
+
+    def gather(self) -> Evidence:
+        # In frames whose painting is left out, only the drawing digests can see a change.
+        can_skip = self._cell.rules.config.drawing != "off" and self._look.drawing and not self._options.trusted
+        skip = (can_skip and self._look.shortcut) or {}
+        quick = self._replay(replace(self._options, skip=skip), self._screenshots)
+        misled = "read-skipped-paint" in quick.run.traits
+        if not quick.differences and not (skip and misled):
+            return self._agreeing(quick)
+        return self._look_closer(quick, bool(skip), misled)
+
+    def _look_closer(self, quick: Comparison, skipped: bool, misled: bool) -> Evidence:
+        found = quick.differences
+        near = [frame for difference in found for frame in (difference.frame - 1, difference.frame)]
+        options = replace(self._options, exact=True, checkpoints=(*self._expected.checkpoints(), *near))
+        film = [first.frame + step for first in found[:1] if first.oracle != "pixels" for step in _FILM]
+        shots = sorted({*self._screenshots, *(frame for frame in film if 1 <= frame <= self._cell.trace.frames)})
+        careful = self._replay(options, shots)
+        repeat = Comparison.of_replays(quick.run, careful.run, self._cell.rules)
+        if unsteady := repeat.differences:
+            # The shortcut may be all that parts the two runs.
+            is_doubtful = skipped and (misled or all(difference.oracle == "pixels" for difference in unsteady))
+            if is_doubtful and not careful.differences:
+                self.notes += ["It had to be painted in full. `--update` makes it quicker."] * bool(found)
+                return self._agreeing(careful)
+            # A third run also has the checkpoints that the quick one lacks.
+            again = Comparison.of_replays(self._replay(options, shots).run, careful.run, self._cell.rules)
+            if is_doubtful or (again.differences and again.differences[0].frame <= unsteady[0].frame):
+                repeat = again
+        if repeat.differences:
+            return Evidence(run=careful.run, comparisons=[repeat, careful])
+        if not careful.differences:
+            return self._agreeing(careful)
+        self.old_build = ask_old_build(self._worker, self._cell.trace, careful, options, shots)
+        return changed(self._evidence(careful), circumstances=self._circumstances())
+
+    def _replay(self, options: Options, screenshots: list[int]) -> Comparison:
+        return self._cell.against_golden(self._expected, self._worker.observe(self._cell.trace, options, screenshots))
+
+    def _evidence(self, golden: Comparison) -> Evidence:
+        return Evidence(run=golden.run, comparisons=[golden], known=self._cell.known)
+
+    def _agreeing(self, golden: Comparison) -> Evidence:
+        self.notes += [*mended_errors(self._expected, golden.run), *filter(None, [empty_state(golden.run)])]
+        return self._evidence(golden)
+
+    def _circumstances(self) -> Circumstances:
+        cell, options = self._cell, self._options
+        return Circumstances(
+            golden=self._golden,
+            row=cell.name,
+            machine=examine_machine(self._worker),
+            trace=cell.trace_digest,
+            state=cell.config.game.state,
+            departures=cell.departures(),
+            mode="native" if options.native else "trusted" if options.trusted else None,
+        )
+
+    def cut_short(self, problem: str, run: Observation) -> Evidence:
+        """A run that has all its frames can still be compared."""
+        comparisons = [self._cell.against_golden(self._expected, run)] * (run.frames == self._cell.trace.frames)
+        return Evidence(run=run, problem=problem, comparisons=comparisons)

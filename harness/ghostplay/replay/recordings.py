@@ -1,0 +1,97 @@
+"""A recording is a folder with a trace and its goldens."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ghostplay.config.schema import Config
+from ghostplay.errors import BadInput
+from ghostplay.suggestions import did_you_mean
+from ghostplay.trace.file import FILE_NAME, read_trace
+from ghostplay.trace.schema import Trace
+
+# What some common file system refuses, so that a recording can be checked out anywhere.
+_UNFIT_NAME = re.compile(r'^[.\s-]|[.\s]\Z|[/\\:*?"<>|\x00-\x1f]|^\Z|(?i:^(con|prn|aux|nul|com\d|lpt\d)(\.|\Z))')
+
+
+@dataclass(frozen=True)
+class Recording:
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def trace_path(self) -> Path:
+        return self.folder / FILE_NAME
+
+    @cached_property
+    def trace(self) -> Trace:
+        return read_trace(self.trace_path)
+
+
+def with_traces_read(recordings: list[Recording]) -> list[Recording]:
+    """So that a bad file is told before any browser starts."""
+    for recording in recordings:
+        _ = recording.trace
+    return recordings
+
+
+def new_recording(config: Config, name: str) -> Recording:
+    if _UNFIT_NAME.search(name) or len(name.encode(errors="replace")) > 200:
+        raise BadInput(f"{name!r} cannot name a recording: it must be fit to name a folder, such as `first-level`.")
+    return Recording(config.paths.recordings / name)
+
+
+Names = str | Sequence[str | Recording]
+
+
+def all_recordings(config: Config) -> dict[str, Recording]:
+    """A folder that has lost its trace is listed too, so that it fails instead of dropping out of the suite."""
+    root = config.paths.recordings
+    try:
+        folders = [folder for folder in sorted(root.iterdir()) if is_recording(folder)] if root.exists() else []
+    except OSError as error:
+        raise BadInput(f"{error.filename}: {error.strerror}. The recordings there cannot be read.") from error
+    return {folder.name: Recording(folder) for folder in folders}
+
+
+def is_recording(folder: Path) -> bool:
+    return not folder.name.startswith(".") and any((folder / name).exists() for name in (FILE_NAME, "golden.json"))
+
+
+def find_recordings(config: Config, names: Names = ()) -> list[Recording]:
+    """Those named, or all. A name may also be the path of a recording's folder, wherever it is."""
+    root = config.paths.recordings
+    if not names:
+        if known := all_recordings(config):
+            return list(known.values())
+        raise BadInput(f"There are no recordings in {root}. Make one with `ghostplay record NAME`.")
+    found: dict[str, Recording] = {}
+    for name in [names] if isinstance(names, str) else names:
+        recording = name if isinstance(name, Recording) else _named(config, name)
+        first = found.setdefault(recording.name, recording)
+        if first.folder.resolve() != recording.folder.resolve():
+            raise BadInput(f"{first.folder} and {recording.folder} have one name. Replay them one at a time.")
+    return list(found.values())
+
+
+def _named(config: Config, name: str) -> Recording:
+    root = config.paths.recordings
+    # os.path takes a name that is too long or holds a NUL for one that is not there.
+    if Path(name).name == name and os.path.isdir(root / name) and is_recording(root / name):  # noqa: PTH112
+        return Recording(root / name)
+    if name and os.path.exists(name):  # noqa: PTH110
+        path = Path(name).resolve()
+        if is_recording(folder := path.parent if path.name == FILE_NAME else path):
+            return Recording(folder)
+    # macOS may spell an accent in a file's name as a character of its own.
+    known = {unicodedata.normalize("NFC", other): recording for other, recording in all_recordings(config).items()}
+    if recording := known.get(unicodedata.normalize("NFC", name)):
+        return recording
+    raise BadInput(f"There is no recording {name!r} in {root}. {did_you_mean(name, known)}".strip())

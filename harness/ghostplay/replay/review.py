@@ -1,0 +1,68 @@
+"""Looks over what is about to become a golden, and says what it changes."""
+
+from ghostplay.compare.comparison import Comparison
+from ghostplay.compare.diagnosis import diagnose
+from ghostplay.compare.expected import Expected
+from ghostplay.compare.oracles.errors import describe_error, new_errors
+from ghostplay.compare.verdict import ALLOW_BLANK
+from ghostplay.goldens.images import is_blank
+from ghostplay.goldens.store import Goldens
+from ghostplay.replay.proof import Proof
+
+_TOLD = 3
+NO_FAULTS = Expected(errors=[], facts={})
+
+
+def refuse_new_faults(proofs: dict[str, Proof], old: Goldens | None) -> None:
+    """`old` is None where the old goldens cannot be read, so that they excuse nothing."""
+    for proof in proofs.values():
+        expected = proof.cell.expected(old, proof.machine) if old else NO_FAULTS
+        proof.hold_to("old golden", "the golden", expected, "regression")
+
+
+def question_blanks(proofs: dict[str, Proof], old: Goldens | None) -> None:
+    """A blank screenshot is refused where the golden or another row shows something, and pointed out elsewhere."""
+    for proof in proofs.values():
+        frames = [frame for frame, png in proof.run.screenshots.items() if is_blank(png)]
+        if not frames or proof.cell.rules.config.allow_blank:
+            continue
+        is_comparable = old and old.golden.trace == proof.cell.trace_digest
+        witnesses = {"the golden": proof.cell.expected(old, proof.machine).screenshots} if old and is_comparable else {}
+        witnesses |= {name: other.run.screenshots for name, other in proofs.items() if other.setting == proof.setting}
+        for name, screenshots in witnesses.items():
+            shown = {frame: png for frame in frames if (png := screenshots.get(frame)) and not is_blank(png)}
+            if not proof.hold_to("picture", name, Expected(screenshots=shown), "blank"):
+                break
+        else:
+            at = ", ".join(map(str, frames))
+            proof.notes.append(f"Is the screenshot meant to be blank at frame {at}? {ALLOW_BLANK}")
+
+
+def tell_changes(proofs: dict[str, Proof], old: Goldens | None, absent: list[str], drawing_binds: bool) -> None:
+    """`absent` are the rows that were not run."""
+    for proof in proofs.values():
+        expected = proof.cell.expected(old, proof.machine) if old else NO_FAULTS
+        comparison = proof.cell.against_golden(expected, proof.run)
+        for error in new_errors(expected.errors or [], proof.run.errors)[:_TOLD]:
+            proof.notes.append(f"The golden now excuses an {describe_error(error)} at frame {error.frame}.")
+        faults = [found for found in comparison.differences if found.is_fault and found.oracle != "errors"]
+        proof.notes += [f"The golden now excuses this: {f.message} at frame {f.frame}." for f in faults[:_TOLD]]
+        if not old:
+            continue
+        proof.changes = [found for found in comparison.differences if not found.is_fault]
+        proof.notes += _describe(proof, comparison) if proof.changes else []
+        if proof.run.screenshots.keys() - expected.screenshots.keys():
+            proof.notes.append("Updated. This row has new golden pictures.")
+        binding = {"state", "random", "drawing"} if drawing_binds else {"state", "random"}
+        if absent and any(difference.oracle in binding for difference in proof.changes):
+            proof.notes.append(f"All rows share this golden, so it is now expected of {', '.join(absent)} too.")
+
+
+def _describe(proof: Proof, comparison: Comparison) -> list[str]:
+    diagnosis = diagnose(proof.cell.trace, comparison, "regression")
+    changed, lines = {difference.oracle for difference in proof.changes}, []
+    for seen in diagnosis.sightings:
+        changes = {"state": diagnosis.state, "drawing": diagnosis.drawing}.get(seen.oracle)
+        details = f" At frame {changes.frame}, {'; '.join(map(str, changes.shown[:_TOLD]))}" if changes else ""
+        lines += [f"Updated. {seen.message} at frame {seen.frame}.{details}"] * (seen.oracle in changed)
+    return lines

@@ -1,0 +1,154 @@
+"""A result in words. Every report shows these sections, so they all say the same."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from ghostplay.compare.changes import Change
+from ghostplay.compare.result import Cause, Changes, Counts, Diagnosis, Result
+from ghostplay.protocol.observation import PageError
+
+_CAUSES: dict[Cause, str] = {
+    "regression": "A regression: the game no longer does what it did when the goldens were made.",
+    "engines": "The engines disagree: the game does not play the same on every row.",
+    "setup": "This row is set up unlike the recording, and the game plays differently for it. "
+    "If it should, declare a known difference.",
+    "itself": "The game differs from itself: the same input on the same row gave two results.",
+    "trace": "The trace has changed since the goldens were made. If that is meant, update them.",
+    "config": "The config's `state` has changed since the goldens were made. If that is meant, update them.",
+    "format": "These goldens come from an earlier release, which read the state differently. "
+    "Make them anew with `ghostplay replay --update`, on a build that you trust.",
+    "machine": "Only the look differs, on a machine or row that did not make the goldens. "
+    "If the pictures are right, `--update` here adds them and keeps the others.",
+    "native": "With this engine's own Math and sort the game plays differently, as it will for players.",
+    "trusted": "The driver's trusted input plays differently from the recorded events.",
+    "blank": "A blank screenshot usually means that the game did not draw.",
+}
+_ERRORS = 5
+_STACK_LINES = 8
+
+
+class Section(Struct):
+    """`changes` go from the other side to this run."""
+
+    kind: Literal["oracles", "state", "step", "drawing", "draws", "inputs", "errors"]
+    title: str
+    lines: list[str] = []
+    changes: list[Change] = []
+
+
+def label(result: Result) -> str:
+    return "known" if result.known else result.outcome
+
+
+def cause(result: Result) -> str:
+    if result.known:
+        return f"A known difference: {result.known}"
+    if not (diagnosis := result.diagnosis):
+        return ""
+    alike = [f"It is the same on {', '.join(diagnosis.agreeing_rows)}."] * bool(diagnosis.agreeing_rows)
+    unlike = [f"It is not so on {', '.join(diagnosis.differing_rows)}."] * bool(diagnosis.differing_rows)
+    return " ".join([_CAUSES[diagnosis.cause], *alike, *unlike])
+
+
+def sections(result: Result) -> list[Section]:
+    found = list(_diagnosed(result.diagnosis, result.first_bad_frame)) if result.diagnosis else []
+    if result.errors and (result.diagnosis or result.outcome != "matched"):
+        new = result.diagnosis.new_errors if result.diagnosis else []
+        errors = sorted(result.errors, key=lambda error: error not in new)
+        lines = [line for error in errors[:_ERRORS] for line in _error_lines(error, error in new)]
+        found.append(Section("errors", "The page's errors", lines + _more(len(errors) - _ERRORS)))
+    return found
+
+
+def shared_lines(result: Result) -> list[str]:
+    """The lines that rows with one fault have in common."""
+    lines = [*filter(None, [result.message, cause(result)])]
+    for section in sections(result):
+        sides = f" ({result.diagnosis.compared_with} -> this run)" if result.diagnosis else ""
+        has_sides = section.changes and section.kind != "step"
+        lines += [
+            f"{section.title}{sides if has_sides else ''}:",
+            *(f"  {line}" for line in [*section.changes, *section.lines]),
+        ]
+    return lines + result.notes
+
+
+def leads(result: Result) -> list[str]:
+    """Where to look next."""
+    lines = [f"Expected, actual and diff: {pictures.diff}" for pictures in result.pictures[:1]]
+    lines += [f"To reproduce: {result.command}"] * bool(result.command and result.outcome != "matched")
+    return lines + [f"To step through it: {found.view_command}" for found in [result.diagnosis] if found]
+
+
+def explain(result: Result) -> str:
+    """The message, the diagnosis and the notes. It is empty for a plain match."""
+    return "\n".join(shared_lines(result) + leads(result))
+
+
+def games(results: Iterable[Result]) -> list[str]:
+    """What was played. There is one, unless pytest ran several projects."""
+    return list(dict.fromkeys(result.game for result in results if result.game))
+
+
+def accepting(results: Iterable[Result], update: str, force: str) -> str:
+    """The advice to accept a change with the command `update`, if that would work."""
+    failures = (result.diagnosis for result in results if result.outcome == "diverged" and result.diagnosis)
+    changes = [
+        diagnosis.sightings
+        for diagnosis in failures
+        if diagnosis.cause in ("regression", "trace", "config")
+        and not any(seen.oracle == "invariants" for seen in diagnosis.sightings)
+    ]
+    needs_force = any(seen.needs_force for sightings in changes for seen in sightings)
+    advice = f"If the change is meant, accept it with `{update}`."
+    return (advice + f" A new error or blocked press also takes `{force}`." * needs_force) * bool(changes)
+
+
+def _diagnosed(diagnosis: Diagnosis, bad_frame: int | None) -> Iterator[Section]:
+    other = diagnosis.compared_with
+    first = {seen.oracle: seen.frame for seen in diagnosis.sightings}
+    yield Section("oracles", "Seen by", [", ".join(f"{oracle} at frame {frame}" for oracle, frame in first.items())])
+    lacking = f"No frame that {other} holds shows it."
+    if other == "the golden":
+        lacking += " `--against OLD_BUILD` compares the very frame."
+
+    def title(subject: str, changes: Changes, frame: int) -> str:
+        nearest = f", the nearest that {other} holds" * (changes.frame != frame)
+        return f"{subject} at frame {changes.frame}{nearest}"
+
+    draws = diagnosis.draws
+    if state := diagnosis.state:
+        yield Section("state", title("State", state, first["state"]), _more(state.more), state.shown)
+    elif "state" in first and not (draws and draws.expected != draws.actual):
+        yield Section("state", "State", [lacking])
+    if step := diagnosis.step:
+        yield Section("step", f"What frame {step.frame} changed in this run", _more(step.more), step.shown)
+    if "drawing" in first:
+        counted = [_count(calls, "Calls in", other) for calls in [diagnosis.calls] if calls]
+        if drawing := diagnosis.drawing:
+            yield Section("drawing", title("Drawing", drawing, first["drawing"]), counted, drawing.shown)
+        else:
+            yield Section("drawing", "Drawing", [*counted, lacking])
+    if draws:
+        yield Section("draws", "Random numbers", [_count(draws, "Drawn by the end of", other)])
+    inputs = [f"frame {frame}: {text}" for frame, text in diagnosis.inputs]
+    yield Section("inputs", f"Input up to frame {bad_frame or min(first.values())}", inputs or ["None."])
+
+
+def _count(counts: Counts, what: str, other: str) -> str:
+    compared = "as in" if counts.actual == counts.expected else f"against {counts.expected:,} in"
+    return f"{what} frame {counts.frame}: {counts.actual:,}, {compared} {other}."
+
+
+def _more(count: int) -> list[str]:
+    return [f"and {count:,} more"] * (count > 0)
+
+
+def _error_lines(error: PageError, is_new: bool) -> list[str]:
+    heading = f"{error.name}: {error.message}"
+    # V8 repeats the message in the stack, and Ghostplay's own frames say nothing of the game.
+    stack = [line.strip() for line in error.stack.removeprefix(heading).splitlines() if "/__ghostplay/" not in line]
+    kind = ", unhandled rejection" * (error.kind == "rejection") + ", new" * is_new
+    return [f"frame {error.frame}{kind}: {heading}", *(f"  {line}" for line in [*filter(None, stack)][:_STACK_LINES])]

@@ -1,0 +1,83 @@
+// Tells the server what the page saw, in numbered batches, so that none is lost or counted twice.
+
+import { endpoint } from "./endpoint.js";
+import { handedOver, persistent } from "./persistence.js";
+import { real } from "./real.js";
+
+/** The fields are those of `Batch` in `observation.py`. @typedef {Record<string, any>} Batch */
+
+const outbox = persistent("outbox", {
+  number: 0,
+  open: /** @type {Batch} */ ({}),
+  unsure: /** @type {Batch[]} */ ([]),
+});
+const said = new Set();
+
+/** Add to a list in the next batch. @param {string} list @param {unknown} item */
+export function report(list, item) {
+  outbox.open[list] ??= [];
+  outbox.open[list].push(item);
+}
+
+/** Whether this page has told it once. @param {string} list @param {string} item */
+export const wasReported = (list, item) => said.has(`${list} ${item}`);
+
+/** @param {string} list @param {string} item */
+export function reportOnce(list, item) {
+  if (wasReported(list, item)) return;
+  said.add(`${list} ${item}`);
+  report(list, item);
+}
+
+/** Close the open batch, and hand over all that the server is not known to have. @param {Batch} [fields] */
+export function seal(fields) {
+  // The next number is the next page's by now.
+  if (handedOver) return outbox.unsure;
+  outbox.unsure.push({ ...outbox.open, ...fields, number: outbox.number++ });
+  outbox.open = {};
+  return outbox.unsure;
+}
+
+export const unsent = () => outbox.unsure;
+
+/** @param {string} path @param {RequestInit} [init] */
+export async function ask(path, init) {
+  const response = await real.fetch(endpoint(path), init);
+  if (!response.ok) throw new Error(`Ghostplay's server answered ${response.status}`);
+  return JSON.parse(await real.responseText.call(response));
+}
+
+/** @param {Batch[]} batches @param {typeof ask} through */
+async function transmit(batches, through) {
+  const last = batches.at(-1)?.number ?? -1;
+  const answer = await through("batches", { method: "POST", body: real.stringify(batches) });
+  outbox.unsure = outbox.unsure.filter((batch) => batch.number > last);
+  return answer;
+}
+
+/** Send what has been told. With `paused` among the fields, the answer is the next command. @param {Batch} [fields] */
+export const flush = (fields) => transmit(seal(fields), ask);
+
+/** Whether the last attempt to `send` failed. */
+export let isCutOff = false;
+
+/** Send the closed batches. @param {typeof ask} [through] @returns {Promise<any>} The answer, if one came. */
+export async function send(through = ask) {
+  const batches = [...outbox.unsure];
+  try {
+    // The batches pile up while the network is away, so an empty request finds out whether it is back.
+    if (isCutOff) await transmit([], through);
+    const answer = await transmit(batches, through);
+    isCutOff = false;
+    return answer;
+  } catch {
+    isCutOff = true;
+    return undefined;
+  }
+}
+
+/** Send without waiting. Whatever fails goes again with the next batch. @param {Batch} [fields] */
+export function post(fields) {
+  seal(fields);
+  send();
+}

@@ -1,0 +1,7 @@
+// Presses that no player could have made: the target, and what keeps a press from it.
+import { onBlocked } from "../input/presses.js";
+import { defineOracle } from "../kernel/oracles.js";
+
+defineOracle("presses", (realm, reportFact) => {
+  if (realm === self) onBlocked.push(reportFact);
+});

@@ -1,0 +1,97 @@
+// What is not tamed is noticed when the page uses it, so that an unrepeatable result can name it.
+import { dom } from "../../kernel/dom.js";
+import { reportOnce } from "../../kernel/link.js";
+import { listen, wrap, wrapConstructor } from "../../kernel/patch.js";
+
+const CONSTRUCTORS = [
+  "SharedWorker",
+  "RTCPeerConnection",
+  "WebTransport",
+  "WeakRef",
+  "FinalizationRegistry",
+  "VideoDecoder",
+  "AudioDecoder",
+  "ImageDecoder",
+  "MediaSource",
+  "MediaRecorder",
+  "AudioWorkletNode",
+  "Notification",
+  "SpeechRecognition",
+  "webkitSpeechRecognition",
+  "VideoEncoder",
+  "AudioEncoder",
+  "ReportingObserver",
+  "SpeechSynthesisUtterance",
+];
+const METHODS = [
+  "AnalyserNode.getByteFrequencyData",
+  "AnalyserNode.getFloatFrequencyData",
+  "AnalyserNode.getByteTimeDomainData",
+  "AnalyserNode.getFloatTimeDomainData",
+  "BaseAudioContext.createScriptProcessor",
+  "Clipboard.read",
+  "Clipboard.readText",
+  "CredentialsContainer.get",
+  "Document.startViewTransition",
+  "Geolocation.getCurrentPosition",
+  "Geolocation.watchPosition",
+  "GPU.requestAdapter",
+  "HTMLCanvasElement.transferControlToOffscreen",
+  "HTMLVideoElement.requestVideoFrameCallback",
+  "Keyboard.getLayoutMap",
+  "LockManager.request",
+  "MediaCapabilities.decodingInfo",
+  "MediaDevices.enumerateDevices",
+  "MediaDevices.getDisplayMedia",
+  "MediaDevices.getUserMedia",
+  "NavigatorUAData.getHighEntropyValues",
+  "Navigator.share",
+  "OfflineAudioContext.suspend",
+  "SpeechSynthesis.getVoices",
+  "Navigator.getBattery",
+  "Navigator.requestMIDIAccess",
+  "StorageManager.getDirectory",
+  "SubtleCrypto.generateKey",
+  "WakeLock.request",
+  "WebGL2RenderingContext.clientWaitSync",
+  "WebGL2RenderingContext.getQueryParameter",
+  "WebGL2RenderingContext.getSyncParameter",
+  "XRSystem.requestSession",
+];
+
+/** @param {any} realm */
+export function installUntamed(realm) {
+  for (const name of CONSTRUCTORS) {
+    wrapConstructor(realm, name, (build, args) => {
+      reportOnce("untamed", name);
+      return build(args);
+    });
+  }
+  /** @param {any} owner @param {string} name @param {string} label */
+  const notice = (owner, name, label) =>
+    wrap(
+      owner,
+      name,
+      (native) =>
+        function (...args) {
+          reportOnce("untamed", label);
+          return native.apply(this, args);
+        },
+    );
+  for (const path of METHODS) {
+    const [owner, name] = path.split(".");
+    notice(realm[owner]?.prototype, name, `${path}()`);
+  }
+  for (const name of ["wait", "waitAsync"]) notice(realm.Atomics, name, `Atomics.${name}()`);
+  for (const name of ["showOpenFilePicker", "showSaveFilePicker", "showDirectoryPicker"])
+    notice(realm, name, `${name}()`);
+  notice(realm.Notification, "requestPermission", "Notification.requestPermission()");
+  if (realm === self) {
+    dom.arrivals.push(({ localName }) => {
+      if (/^(animate|marquee|object|embed)/.test(localName)) reportOnce("untamed", `the <${localName}> element`);
+    });
+  }
+  listen(realm, ["message"], (event) => {
+    if (event.isTrusted && realm.document) reportOnce("untamed", "messages from another origin");
+  });
+}

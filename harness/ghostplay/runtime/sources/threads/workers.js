@@ -1,0 +1,153 @@
+// Workers, from the page's side. Each has this runtime too, and works only while the page waits for it.
+import { boot } from "../../kernel/boot.js";
+import { after, clock } from "../../kernel/clock.js";
+import { reportFailedLoad, reportThrown } from "../../kernel/errors.js";
+import { workerError } from "../../kernel/failures.js";
+import { reportOnce } from "../../kernel/link.js";
+import { whenDone } from "../../kernel/loads.js";
+import { fire, listen, wrap, wrapConstructor } from "../../kernel/patch.js";
+import { real } from "../../kernel/real.js";
+import { giveUp, isA, isPort, transferOf } from "./messages.js";
+
+/**
+ * @typedef {object} Link
+ * @property {URL} url
+ * @property {Function} post
+ * @property {((answer: any) => void)[]} waiting  One for each turn that the worker has yet to report on.
+ * @property {{run: unknown} | null} timer
+ * @property {boolean} closed  It takes no more turns. This may be learnt in real time, so the game must not see it.
+ * @property {boolean} dead  The game has ended it, and hears no more from it.
+ */
+
+/** @type {WeakMap<object, Link>} */
+const links = new WeakMap();
+/** A game may revoke a worker's URL before our script in front of it has loaded it. @type {Map<string, Blob>} */
+const blobs = new Map();
+const { createObjectURL } = URL;
+let started = 0;
+
+/** Firefox blanks a canvas once it collects any handle that has passed it on, and `detach` makes one more. */
+const canvasHandles = new Set();
+
+const isBitmap = isA("ImageBitmap");
+
+/** Take a message from its sender now, as `postMessage` does. @param {unknown} data @param {any} given */
+export function detach(data, given) {
+  const all = transferOf(given);
+  all.filter(isPort).forEach(giveUp);
+  // WebKitGTK crashes when it frees a bitmap that was moved between threads, so these are copied and closed.
+  const transfer = all.filter((item) => !isBitmap(item));
+  const message = real.structuredClone({ data, transfer }, { transfer });
+  for (const bitmap of all.filter(isBitmap)) bitmap.close();
+  for (const canvas of message.transfer.filter(isA("OffscreenCanvas"))) canvasHandles.add(canvas);
+  return message;
+}
+
+/** @param {EventTarget} target @param {{data: unknown, transfer: any[]}} message */
+export const receive = (target, { data, transfer }) =>
+  fire(target, "message", { data, ports: transfer.filter(isPort) }, MessageEvent);
+
+/** Let the worker run up to now, with a message or without. @param {any} worker @param {{transfer: any[]}} [message] */
+function turn(worker, message) {
+  const link = /** @type {Link} */ (links.get(worker));
+  if (link.closed) return;
+  /** @type {any} */
+  let answer;
+  const done = new real.Promise((resolve) => link.waiting.push(resolve)).then((given) => {
+    answer = given;
+  });
+  link.post({ now: clock.now, message }, message?.transfer ?? []);
+  whenDone(
+    "a worker",
+    done,
+    function* () {
+      if (!answer || link.dead) return;
+      for (const name of answer.untamed) reportOnce("untamed", name);
+      if (link.timer) link.timer.run = null;
+      if (answer.due < Infinity) link.timer = after(Math.max(0, answer.due - clock.now), () => turn(worker));
+      for (const reply of answer.replies) {
+        if (link.dead) return;
+        if (!reply.error) receive(worker, reply);
+        else if (fire(worker, "error", { ...reply.error, cancelable: true }, ErrorEvent))
+          reportThrown("error", workerError(reply.error.message, link.url), "");
+        yield;
+      }
+    },
+    true,
+  );
+}
+
+/** @param {Link} link */
+function stopWaiting(link) {
+  link.closed = true;
+  for (const resolve of link.waiting.splice(0)) resolve(null);
+}
+
+/** A script that loads the runtime and then the game's. @param {URL} url @param {boolean} isModule */
+function withRuntime(url, isModule) {
+  if (url.protocol.startsWith("http"))
+    return `${url.origin}${url.pathname}${url.search}${url.search ? "&" : "?"}__ghostplay=${isModule ? "module" : "classic"}`;
+  const blob = blobs.get(url.href);
+  const scripts = [
+    `${self.origin}/__ghostplay/runtime.js`,
+    blob ? createObjectURL(new Blob([blob], { type: "text/javascript" })) : url.href,
+  ].map((href) => real.stringify(href));
+  const source = isModule ? scripts.map((href) => `import ${href};`).join("") : `importScripts(${scripts});`;
+  return createObjectURL(new Blob([source], { type: "text/javascript" }));
+}
+
+/** @param {any} realm */
+export function installWorkers(realm) {
+  if (!realm.Worker) return;
+  const { postMessage } = realm.Worker.prototype;
+  wrap(realm.URL, "createObjectURL", (native) => (object) => {
+    const url = native(object);
+    if (object instanceof realm.Blob) blobs.set(url, object);
+    return url;
+  });
+  wrap(realm.URL, "revokeObjectURL", (native) => (url) => {
+    blobs.delete(url);
+    native(url);
+  });
+  wrapConstructor(realm, "Worker", (build, [url, settings]) => {
+    const header = { ...boot.header, storage: {}, seed: (boot.header.seed * 31 + ++started) % 2 ** 32 };
+    const inside = { name: settings?.name ?? "", now: clock.now, origin: clock.now };
+    const name = real.stringify({ ...boot, header, readings: [], worker: inside });
+    const href = new URL(url, realm.document?.baseURI ?? realm.location.href);
+    const worker = build([withRuntime(href, settings?.type === "module"), { ...settings, name }]);
+    /** @type {Link} */
+    const link = { url: href, post: postMessage.bind(worker), waiting: [], timer: null, closed: false, dead: false };
+    links.set(worker, link);
+    listen(worker, ["message", "error"], (event) => {
+      if (!event.isTrusted) return;
+      event.stopImmediatePropagation();
+      event.preventDefault();
+      // The runtime in the worker reports its own errors, so this one means that it never started.
+      const answer = event.type === "message" ? event.data : { untamed: [], replies: [{ error: {} }], closed: true };
+      if (event.type === "error") reportFailedLoad(href.href);
+      link.waiting.shift()?.(answer);
+      if (answer.closed) stopWaiting(link);
+    });
+    turn(worker);
+    return worker;
+  });
+  wrap(
+    realm.Worker.prototype,
+    "postMessage",
+    () =>
+      function (data, transfer) {
+        turn(this, detach(data, transfer));
+      },
+  );
+  wrap(
+    realm.Worker.prototype,
+    "terminate",
+    (native) =>
+      function () {
+        const link = /** @type {Link} */ (links.get(this));
+        link.dead = true;
+        stopWaiting(link);
+        native.call(this);
+      },
+  );
+}
