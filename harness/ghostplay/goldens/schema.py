@@ -103,7 +103,7 @@ class RowGolden(VisualGolden):
     machine: Machine
     styles: str = ""
     """The `styles_digest` of its screenshots' frames. It only explains failures."""
-    equal_pngs: list[str] = []
+    equal_pngs: list[str] = field(default_factory=list, name="twins")
     """A `pair_digest` for each screenshot that has a shared one's very pixels in other bytes. It saves decoding."""
 
     @property
