@@ -1,5 +1,6 @@
 """What an oracle is given beside the two sides, and what it gives back."""
 
+import re
 from array import array
 from dataclasses import dataclass
 
@@ -13,6 +14,11 @@ class Rules:
 
     config: Compare
     scale: float = 1
+
+    def ignores(self, name: str) -> bool:
+        """Whether the config's `ignore` covers it. Only `*` is special there, and stands for anything."""
+        patterns = (".*".join(map(re.escape, pattern.split("*"))) for pattern in self.config.ignore)
+        return any(re.fullmatch(pattern, name, re.DOTALL) for pattern in patterns)
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,8 @@ class Compare(Table):
     masks: list[tuple[Place, Place, Side, Side]] = []
     """Rectangles of x, y, width and height, in CSS pixels, that are not compared."""
     allow_blank: bool = False
+    ignore: list[str] = []
+    """Patterns of the paths, keys, fields and names that are meant to vary."""
 
 
 class Known(Table):

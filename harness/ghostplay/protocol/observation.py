@@ -99,6 +99,8 @@ class Batch(Struct):
     drawings: list[int] = []
     random_calls: list[int] = []
     calls: list[int] = []
+    digests: dict[str, list[int]] = {}
+    """Each oracle's own series, with an item for each frame."""
     frame_ms: list[float] = []
     checkpoints: list[Checkpoint] = []
     errors: list[PageError] = []
@@ -134,7 +136,7 @@ class Batch(Struct):
     failure: str | None = None
 
 
-def digests() -> "array[int]":
+def _words() -> "array[int]":
     return array("I")
 
 
@@ -142,12 +144,13 @@ def digests() -> "array[int]":
 class Observation:
     """One run. In the arrays, frame 1 is at index 0."""
 
-    states: "array[int]" = field(default_factory=digests)
-    drawings: "array[int]" = field(default_factory=digests)
-    random_calls: "array[int]" = field(default_factory=digests)
+    states: "array[int]" = field(default_factory=_words)
+    drawings: "array[int]" = field(default_factory=_words)
+    random_calls: "array[int]" = field(default_factory=_words)
     """How many random numbers had been drawn by the end of each frame."""
-    calls: "array[int]" = field(default_factory=digests)
+    calls: "array[int]" = field(default_factory=_words)
     """How many drawing calls each frame made."""
+    digests: "dict[str, array[int]]" = field(default_factory=dict)
     frame_ms: list[float] = field(default_factory=list)
     """The game's own time for a frame, as a mean over every 30."""
     checkpoints: dict[int, Checkpoint] = field(default_factory=dict)
@@ -199,6 +202,8 @@ class Observation:
             getattr(self, name).update(getattr(batch, name))
         for name in ("failed_loads", "violations", "checked", "injected_faults", "features", "aimed"):
             getattr(self, name).extend(getattr(batch, name))
+        for name, series in batch.digests.items():
+            self.digests.setdefault(name, _words()).extend(series)
         for oracle in batch.oracles:
             self.facts.setdefault(oracle, [])
         for fact in batch.facts:

@@ -10,6 +10,8 @@ class Options(Struct, frozen=True, kw_only=True):
     checkpoints: tuple[int, ...] = ()
     """Frames whose whole state and drawing calls are reported."""
     skip: Plan = {}
+    pictures: bool = False
+    """Take a digest of what each frame shows. It is slow, and needs all painting."""
     exact: bool = False
     """Wait after each frame for its rejections, which otherwise are heard a few frames late."""
     native: bool = False

@@ -17,6 +17,7 @@ from ghostplay.protocol.options import Options
 from ghostplay.server.answers import Answers
 from ghostplay.server.arrivals import Arrivals
 from ghostplay.server.cookies import CookieJar
+from ghostplay.server.fact_masks import FactMasks
 from ghostplay.server.network import page_rules
 from ghostplay.server.rewriting.positions import Positions
 from ghostplay.trace.schema import Event, Trace
@@ -53,6 +54,7 @@ class Session:
         self.answers = Answers(files, f"{trace.header.seed} {trace.header.start} {len(trace.events)}")
         self.positions = Positions(files)
         self.arrivals = Arrivals(self.note_progress)
+        self._fact_masks = FactMasks(config, self.cookies)
         self.observation = Observation()
         self.has_embedder_policy = False
         self.held_page: Response | None = None
@@ -133,6 +135,7 @@ class Session:
 
     def _take(self, batch: Batch) -> None:
         self.positions.restore(batch)
+        batch.facts = self._fact_masks.mask(batch.facts)
         self.observation.add(batch)
         self._heard = time.monotonic()
         if batch.states or batch.paused or batch.waiting not in (None, self._awaited):

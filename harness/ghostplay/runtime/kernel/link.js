@@ -19,6 +19,13 @@ export function report(list, item) {
   outbox.open[list].push(item);
 }
 
+/** Add this frame's item to a series of digests. @param {string} series @param {number} digest */
+export function reportDigest(series, digest) {
+  outbox.open.digests ??= {};
+  outbox.open.digests[series] ??= [];
+  outbox.open.digests[series].push(digest >>> 0);
+}
+
 /** Whether this page has told it once. @param {string} list @param {string} item */
 export const wasReported = (list, item) => said.has(`${list} ${item}`);
 

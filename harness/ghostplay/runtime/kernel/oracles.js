@@ -1,5 +1,5 @@
 // Lets each file in `oracles/` report facts about a run. Its namesake in `compare/oracles/` holds them to the golden's.
-import { recording } from "./boot.js";
+import { options, recording } from "./boot.js";
 import { clock, observer } from "./clock.js";
 import { report, reportOnce } from "./link.js";
 
@@ -19,8 +19,8 @@ export function defineOracle(name, install) {
 
 /** Call this once the realm's sources are tamed, so that an oracle sees what the game asks of them. @param {Realm} realm */
 export function installOracles(realm) {
-  // Goldens come from replays, so a player's game pays for none of this.
-  if (recording) return;
+  // Goldens come from plain replays, so neither a player nor a hunt pays for this.
+  if (recording || options.hunting) return;
   for (const oracle of [...oracles.keys()].sort()) {
     reportOnce("oracles", oracle);
     oracles.get(oracle)?.(realm, (subject, value = "") => {
