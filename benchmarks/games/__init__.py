@@ -1,0 +1,1 @@
+"""Two small games, each with one play and a table of commits, for `commits.py`."""

@@ -1,0 +1,5 @@
+export default {
+  base: "./",
+  logLevel: "error",
+  build: { minify: true, reportCompressedSize: false },
+};
