@@ -10,6 +10,10 @@ from ghostplay.goldens.schema import Golden, Machine, RowGolden, styles_digest
 from ghostplay.protocol.observation import Observation
 
 _OTHER_FONTS = "This browser has other fonts than the one that made the goldens."
+_UNDECIDED = (
+    "The goldens have no pictures of each frame for this row on this machine, so a change that no player would see "
+    "fails too. `--update` on a build that you trust adds them."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,9 +51,14 @@ def cause_of(comparison: Comparison, now: Circumstances) -> tuple[Cause, list[st
     # A row that has agreed with the golden before cannot blame its setup.
     is_untried = bool(now.departures) and not any(own.row == now.row for own in golden.rows)
     may_draw_its_own = is_untried or "engine-bound" in run.traits or comparison.rules.config.drawing == "per-row"
-    if not {difference.oracle for difference in found} <= ({"pixels", "drawing"} if may_draw_its_own else {"pixels"}):
-        return "setup" if is_untried else "regression", []
-    return _cause_of_look(run, now)
+    if all(seen.may_be_machine or (seen.oracle == "drawing" and may_draw_its_own) for seen in found):
+        cause, notes = _cause_of_look(run, now)
+    else:
+        cause, notes = "setup" if is_untried else "regression", []
+    entry = golden.row_golden(now.row, now.machine.fonts)
+    can_decide = comparison.expected.has_pictures and entry and entry.machine.fonts == now.machine.fonts
+    is_undecided = not can_decide and {seen.oracle for seen in found} <= {"drawing", "random"}
+    return cause, notes + [_UNDECIDED] * is_undecided
 
 
 def _cause_of_look(run: Observation, now: Circumstances) -> tuple[Cause, list[str]]:
@@ -74,7 +83,7 @@ def _fonts_explain(run: Observation, golden: Golden, own: RowGolden) -> bool:
 
     So they are blamed only where the game gives no sign of a change of its own.
     """
-    if not run.assets <= set(golden.assets):
+    if golden.version > 1 and not run.assets <= set(golden.assets):
         return False
     if own.styles:
         return own.styles == styles_digest(run, golden.screenshot_frames)

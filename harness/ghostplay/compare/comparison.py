@@ -40,7 +40,8 @@ class Comparison:
             return _faults(self.expected, self.run, self.rules)
         # A golden may have a fault that is gone, but two replays must have the same ones.
         lost = _faults(Expected.from_run(self.run), self.other_run, self.rules) if self.other_run else []
-        return sorted(lost + _find(self.expected, self.run, self.rules), key=lambda difference: difference.frame)
+        found = sorted(lost + _find(self.expected, self.run, self.rules), key=lambda difference: difference.frame)
+        return [] if all(difference.is_clue for difference in found) else found
 
 
 def drawing_binds(state: str | None, rules: Compare, runs: Iterable[Observation]) -> bool:

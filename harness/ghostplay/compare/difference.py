@@ -15,6 +15,11 @@ class Rules:
     config: Compare
     scale: float = 1
 
+    @property
+    def is_loosened(self) -> bool:
+        """Whether screenshots may differ by more than they may by default."""
+        return bool(self.config.masks or self.config.max_pixels) or self.config.tolerance > Compare().tolerance
+
     def ignores(self, name: str) -> bool:
         """Whether the config's `ignore` covers it. Only `*` is special there, and stands for anything."""
         patterns = (".*".join(map(re.escape, pattern.split("*"))) for pattern in self.config.ignore)
@@ -30,6 +35,10 @@ class Difference:
     mismatch: Mismatch | None = None
     is_fault: bool = False
     """No change to a game is meant to bring this about, so `--update` accepts it only with `--force`."""
+    is_clue: bool = False
+    """It explains other differences, and by itself is none."""
+    may_be_machine: bool = False
+    """Another machine's fonts or graphics could bring it about in a game that has not changed."""
 
 
 def first_difference(expected: "array[int] | None", actual: "array[int]") -> int | None:

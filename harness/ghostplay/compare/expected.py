@@ -1,25 +1,28 @@
 """What a run is held to: a golden, or another run."""
 
 from array import array
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ghostplay.browsers.driver import Screen
 from ghostplay.goldens.schema import Drawn, unpack_facts, unpack_json, unpack_words
 from ghostplay.goldens.store import Goldens
-from ghostplay.protocol.observation import Checkpoint, Fact, Observation, PageError
+from ghostplay.protocol.observation import PICTURE_SERIES, Checkpoint, Fact, Observation, PageError
 
 
 @dataclass(frozen=True, kw_only=True)
 class Expected:
     """An oracle whose part is missing is not asked."""
 
+    is_golden: bool = False
     states: "array[int] | None" = None
     random_calls: "array[int] | None" = None
     has_state: bool = True
     """Without the config's `state`, the state digests stand for the count of random numbers alone."""
     drawings: "array[int] | None" = None
     calls: "array[int] | None" = None
+    series: "Mapping[str, array[int]]" = field(default_factory=dict)
+    assets: set[str] | None = None
     errors: list[PageError] | None = None
     exact: bool = False
     """Whether rejections are held to their frames."""
@@ -32,6 +35,10 @@ class Expected:
     checkpoints: Callable[[], dict[int, Checkpoint]] = dict
     """Only a failure pays for unpacking them."""
 
+    @property
+    def has_pictures(self) -> bool:
+        return all(name in self.series for name in PICTURE_SERIES)
+
     @classmethod
     def from_run(cls, run: Observation) -> "Expected":
         return cls(
@@ -40,6 +47,7 @@ class Expected:
             has_state=run.has_state,
             drawings=run.drawings,
             calls=run.calls,
+            series=run.digests,
             errors=run.errors,
             facts=run.facts,
             screenshots=run.screenshots,
@@ -50,7 +58,7 @@ class Expected:
     def from_play(cls, run: Observation, with_drawing: bool) -> "Expected":
         """What any engine must repeat of a run."""
         drawings = run.drawings if with_drawing else None
-        return replace(cls.from_run(run), drawings=drawings, errors=None, facts=None, screenshots={})
+        return replace(cls.from_run(run), drawings=drawings, series={}, errors=None, facts=None, screenshots={})
 
     @classmethod
     def from_goldens(cls, goldens: Goldens, row: str, screen: Screen, fonts: str | None = None) -> "Expected":
@@ -65,6 +73,9 @@ class Expected:
             }
 
         return cls(
+            is_golden=True,
+            series={name: unpack_words(packed) for name, packed in golden.series_for(row, screen, fonts).items()},
+            assets=set(golden.assets) if any(entry.series for entry in golden.row_goldens(row)) else None,
             states=unpack_words(golden.states),
             random_calls=unpack_words(golden.random_calls),
             has_state=golden.state is not None,
@@ -85,4 +96,5 @@ class Expected:
         facts = self.facts and {
             oracle: [fact for fact in seen if fact.frame <= frame] for oracle, seen in self.facts.items()
         }
-        return replace(self, states=states, drawings=drawings, facts=facts, exact=False)
+        series = {name: digests[:frame] for name, digests in self.series.items()}
+        return replace(self, states=states, drawings=drawings, series=series, facts=facts, exact=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ghostplay.compare.changes import state_leaves
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.oracles.errors import new_errors
-from ghostplay.protocol.observation import Observation
+from ghostplay.protocol.observation import PICTURE_SERIES, Observation
 
 _NAMED_PATHS = 3
 
@@ -20,7 +20,22 @@ def run_notes(run: Observation) -> list[str]:
     return notes
 
 
-def mended_errors(expected: Expected, run: Observation) -> Iterator[str]:
+def golden_notes(expected: Expected, run: Observation, is_slow: bool) -> Iterator[str]:
+    """For a run that matches. It `is_slow` if only the pictures could show that."""
+    if is_slow:
+        yield "The drawing or the markup has changed, but every frame looks the same. `--update` makes it quick again."
+    if expected.random_calls != run.random_calls:
+        yield "The game draws another count of random numbers, which changes nothing else. `--update` accepts it."
+    lacking = sorted(run.facts.keys() - (expected.facts or {}).keys() - {"presses", *PICTURE_SERIES})
+    if lacking:
+        yield (
+            f"These goldens are from an earlier release, and check neither {', '.join(lacking)} nor each frame's "
+            "picture. `--update` adds them."
+        )
+    yield from _mended_errors(expected, run)
+
+
+def _mended_errors(expected: Expected, run: Observation) -> Iterator[str]:
     known = expected.errors or []
     if len(run.errors) < len(known) and (gone := new_errors(run.errors, known, False)):
         yield f"The golden's {gone[0].name} is no longer thrown. After `--update`, its return fails."

@@ -14,6 +14,7 @@ _UPDATE = "Make them with `ghostplay replay --update`."
 NO_GOLDENS = f"It has no goldens. {_UPDATE}"
 ALLOW_BLANK = "If that is meant, set `allow_blank = true` for this recording in the config."
 _FORCE = "If that is meant, accept it with `ghostplay replay --update --force`."
+_SENSES = {"drawing": "looks", "pixels": "looks", "sound": "sounds"}
 # These are told under the name of the oracle whose digest holds them.
 _PART_OF = {"random": "state"}
 
@@ -115,6 +116,8 @@ def _message(evidence: Evidence, failed: Comparison, cause: Cause) -> str:
         return f"The screenshot at frame {first.frame} is blank, unlike {failed.name}'s. {ALLOW_BLANK}"
     if failed.side == "old golden":
         return f"The goldens were not updated. {what} {_FORCE}"
+    if failed.side == "golden":
+        return f"{_headline(failed)} {what}"
     message = f"Two replays disagree. {what}" if failed.side == "replay" else f"It differs from {failed.name}. {what}"
     if failed.side == "row":
         return f"The {'rows' if cause == 'setup' else 'engines'} disagree. {message}"
@@ -123,6 +126,15 @@ def _message(evidence: Evidence, failed: Comparison, cause: Cause) -> str:
     if untamed := untamed_in(evidence):
         return f"{message} The page used what Ghostplay does not tame: {'; '.join(untamed)}."
     return f"{message} The page used nothing that Ghostplay knows to be untamed."
+
+
+def _headline(failed: Comparison) -> str:
+    senses = {_SENSES.get(difference.oracle) for difference in failed.differences if not difference.is_clue}
+    if None in senses:
+        return "It plays differently from the golden."
+    # Without a state, a change to the play shows in nothing but the picture and the sound.
+    only = "only " * failed.expected.has_state
+    return f"It {only}{' and '.join(sorted(filter(None, senses)))} different from the golden."
 
 
 def untamed_in(evidence: Evidence) -> list[str]:

@@ -25,6 +25,7 @@ from ghostplay.goldens.schema import (
     unpack_facts,
     unpack_words,
 )
+from ghostplay.goldens.series import store_series
 from ghostplay.goldens.store import Goldens
 from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Plan
@@ -91,6 +92,9 @@ def merge_goldens(old: Goldens | None, proofs: Mapping[str, Proven], update: Upd
     golden.shared.facts = _shared_facts(old.golden.shared if old else VisualGolden(), proofs, earlier, bool(others))
     entries = [_entry(new, row, proof, earlier.get(row, VisualGolden()), update.rules) for row, proof in proofs.items()]
     golden.rows = sorted(others + entries, key=lambda entry: entry.key)
+    if update.rules.drawing != "off":
+        runs = {entry.key: proofs[entry.row].run for entry in entries}
+        store_series(golden, old.golden if old else None, runs, earlier)
     return new
 
 

@@ -101,6 +101,8 @@ class RowGolden(VisualGolden):
     row: str
     platform: str
     machine: Machine
+    series: dict[str, str] = {}
+    """For each series of digests, its key in the golden's `series`."""
     styles: str = ""
     """The `styles_digest` of its screenshots' frames. It only explains failures."""
     equal_pngs: list[str] = field(default_factory=list, name="twins")
@@ -113,7 +115,7 @@ class RowGolden(VisualGolden):
 
 class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
     version: Literal[1, 2] = 2
-    """Version 1 left `toJSON` out of the state, and has no `styles` or `facts`."""
+    """Version 1 left `toJSON` out of the state, and has no `styles`, `facts` or `series`."""
     frames: Frame
     trace: str
     """A digest of the trace. It and `state` only explain failures."""
@@ -124,9 +126,10 @@ class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
     """The screen of the rows that share."""
     screenshot_frames: list[Frame]
     assets: list[str] = []
-    """Digests of the images and fonts that were served. They only explain failures."""
+    """Digests of the images and fonts that were served. If one is new, the pictures are compared."""
     shared: VisualGolden = field(default_factory=VisualGolden)
     rows: list[RowGolden] = []
+    series: dict[str, bytes] = {}
     states: bytes
     random_calls: bytes = field(name="draws")
     checkpoints: bytes
@@ -138,6 +141,17 @@ class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
 
     def row_golden(self, row: str, fonts: str | None = None) -> RowGolden | None:
         return max(self.row_goldens(row), key=lambda entry: entry.machine.fonts == fonts, default=None)
+
+    def series_for(self, row: str, screen: Screen, fonts: str | None = None) -> dict[str, bytes]:
+        """The row's own on this machine. Any other row or machine gets those on which all entries agree."""
+        entry = self.row_golden(row, fonts)
+        if entry and fonts in (None, entry.machine.fonts):
+            keys = entry.series.items()
+        else:
+            entries = self.rows if same_pixels(screen, self.screen) else []
+            first = entries[0].series.items() if entries else ()
+            keys = {name: key for name, key in first if all(e.series.get(name) == key for e in entries)}.items()
+        return {name: self.series[key] for name, key in keys}
 
     def visual_for(self, row: str, screen: Screen, fonts: str | None = None) -> VisualGolden:
         """All that a row is compared with."""

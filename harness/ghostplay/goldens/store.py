@@ -18,7 +18,7 @@ import msgspec
 from ghostplay import files, limits
 from ghostplay.errors import BadInput, CouldNotRun
 from ghostplay.goldens.images import check_png
-from ghostplay.goldens.schema import VERSION, Golden, VisualGolden, inflate, unpack_facts, unpack_words
+from ghostplay.goldens.schema import VERSION, Golden, RowGolden, VisualGolden, inflate, unpack_facts, unpack_words
 
 FILE_NAME = "golden.json"
 _IMAGE_NAME = re.compile(r"frame-\d+-[0-9a-f]{10}\.png")
@@ -136,9 +136,15 @@ def _checks(golden: Golden) -> Iterator[tuple[str, Callable[[], object]]]:
             if not _IMAGE_NAME.fullmatch(name):
                 raise ValueError(f"{name!r} is not the name of a screenshot")
 
+    def check_series(entry: RowGolden) -> None:
+        for key in set(entry.series.values()) - golden.series.keys():
+            raise ValueError(f"`series` has no {key!r}")
+
     yield "states", lambda: covers(golden.states)
     yield "draws", lambda: covers(golden.random_calls)
     yield "checkpoints", lambda: inflate(golden.checkpoints)
+    yield "series", lambda: [*map(covers, golden.series.values())]
+    yield "rows", lambda: [*map(check_series, golden.rows)]
     yield "shared", lambda: check_visual(golden.shared)
     yield "rows", lambda: [*map(check_visual, golden.rows)]
 

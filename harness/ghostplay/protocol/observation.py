@@ -136,6 +136,12 @@ class Batch(Struct):
     failure: str | None = None
 
 
+QUICK_SERIES = ("sources", "markup")
+"""Digests of what canvases are drawn from, and of the page's markup. A frame with the golden's looks the same."""
+PICTURE_SERIES = ("canvases", "elements")
+"""Digests of what a frame shows. Only a run with the option `pictures` has them."""
+
+
 def _words() -> "array[int]":
     return array("I")
 
@@ -167,7 +173,7 @@ class Observation:
     read_back: set[str] = field(default_factory=set)
     """Surfaces whose pixels the game may have read."""
     assets: set[str] = field(default_factory=set)
-    """Digests of the images and fonts that were served."""
+    """Digests of the images and fonts that were served, each with its path."""
     files: dict[str, int] = field(default_factory=dict)
     """A checksum of each file that was served whole, by its path."""
     screenshots: dict[int, bytes] = field(default_factory=dict)
@@ -185,6 +191,10 @@ class Observation:
     @property
     def frames(self) -> int:
         return len(self.states)
+
+    @property
+    def has_pictures(self) -> bool:
+        return all(name in self.digests for name in PICTURE_SERIES)
 
     @property
     def has_state(self) -> bool:

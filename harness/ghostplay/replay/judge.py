@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ghostplay.compare.causes import Circumstances
 from ghostplay.compare.comparison import Comparison
-from ghostplay.compare.notes import empty_state, mended_errors
+from ghostplay.compare.notes import empty_state, golden_notes
 from ghostplay.compare.result import Result
 from ghostplay.compare.verdict import NO_GOLDENS, Evidence
 from ghostplay.errors import CouldNotRun
@@ -81,17 +81,26 @@ class _Replays:
     def _look_closer(self, quick: Comparison, skipped: bool, misled: bool) -> Evidence:
         found = quick.differences
         near = [frame for difference in found for frame in (difference.frame - 1, difference.frame)]
-        options = replace(self._options, exact=True, checkpoints=(*self._expected.checkpoints(), *near))
-        film = [first.frame + step for first in found[:1] if first.oracle != "pixels" for step in _FILM]
+        # Pictures are slow, and matter only if they may clear the drawing of what would be the first bad frame.
+        first = next((difference for difference in found if not difference.is_clue), None)
+        pictures = self._expected.has_pictures and first is not None and first.oracle == "drawing"
+        checkpoints = (*self._expected.checkpoints(), *near)
+        options = replace(self._options, exact=True, checkpoints=checkpoints, pictures=pictures)
+        film = [seen.frame + step for seen in found[:1] if seen.oracle != "pixels" for step in _FILM]
         shots = sorted({*self._screenshots, *(frame for frame in film if 1 <= frame <= self._cell.trace.frames)})
         careful = self._replay(options, shots)
         repeat = Comparison.of_replays(quick.run, careful.run, self._cell.rules)
         if unsteady := repeat.differences:
-            # The shortcut may be all that parts the two runs.
-            is_doubtful = skipped and (misled or all(difference.oracle == "pixels" for difference in unsteady))
+            # The shortcut may be all that parts the two runs, and only pictures can tell if their markup matters.
+            harmless = {"pixels"} if skipped else set()
+            is_doubtful = (skipped and misled) or all(
+                seen.oracle in harmless or (seen.oracle == "drawing" and pictures) for seen in unsteady
+            )
             if is_doubtful and not careful.differences:
-                self.notes += ["It had to be painted in full. `--update` makes it quicker."] * bool(found)
-                return self._agreeing(careful)
+                self.notes += ["It had to be painted in full. `--update` makes it quicker."] * bool(
+                    found and not pictures
+                )
+                return self._agreeing(careful, pictures)
             # A third run also has the checkpoints that the quick one lacks.
             again = Comparison.of_replays(self._replay(options, shots).run, careful.run, self._cell.rules)
             if is_doubtful or (again.differences and again.differences[0].frame <= unsteady[0].frame):
@@ -99,7 +108,7 @@ class _Replays:
         if repeat.differences:
             return Evidence(run=careful.run, comparisons=[repeat, careful])
         if not careful.differences:
-            return self._agreeing(careful)
+            return self._agreeing(careful, pictures)
         self.old_build = ask_old_build(self._worker, self._cell.trace, careful, options, shots)
         return changed(self._evidence(careful), circumstances=self._circumstances())
 
@@ -109,8 +118,8 @@ class _Replays:
     def _evidence(self, golden: Comparison) -> Evidence:
         return Evidence(run=golden.run, comparisons=[golden], known=self._cell.known)
 
-    def _agreeing(self, golden: Comparison) -> Evidence:
-        self.notes += [*mended_errors(self._expected, golden.run), *filter(None, [empty_state(golden.run)])]
+    def _agreeing(self, golden: Comparison, is_slow: bool = False) -> Evidence:
+        self.notes += [*golden_notes(self._expected, golden.run, is_slow), *filter(None, [empty_state(golden.run)])]
         return self._evidence(golden)
 
     def _circumstances(self) -> Circumstances:

@@ -104,15 +104,18 @@ def _replay_twice(worker: BrowserWorker, cell: Cell, machine: Machine) -> Proof:
     trace, shots = cell.trace, screenshot_frames(cell.trace)
     spaced = range(1, trace.frames, max(trace.header.fps // 2, trace.frames // _CHECKPOINTS, 1))
     options = Options(checkpoints=(*spaced, *shots))
-    full = worker.observe(trace, options, shots)
+    pictures = cell.rules.config.drawing != "off"
+    full = worker.observe(trace, replace(options, pictures=pictures), shots)
     if complaint := empty_state(full):
         return Proof(cell, Evidence(run=full, problem=complaint), machine)
     # The golden keeps a rejection's very frame, by which it is known again after minifying.
     options = replace(options, exact=any(error.kind == "rejection" for error in full.errors))
     shortcut = plan_shortcut(full)
     repeat = Comparison.of_replays(full, worker.observe(trace, replace(options, skip=shortcut), shots), cell.rules)
-    if repeat.differences and shortcut:
-        shortcut, repeat = {}, Comparison.of_replays(full, worker.observe(trace, options, shots), cell.rules)
+    # The shortcut may be what parts the two, or markup that varies without showing.
+    if repeat.differences and (shortcut or repeat.differences[0].oracle == "drawing"):
+        again = worker.observe(trace, replace(options, pictures=pictures), shots)
+        shortcut, repeat = {}, Comparison.of_replays(full, again, cell.rules)
     second = repeat.run
     run = changed(full, untamed=full.untamed | second.untamed, assets=full.assets | second.assets, errors=second.errors)
     return Proof(cell, Evidence(run=run, comparisons=[repeat]), machine, shortcut or None, notes=[*weak_state(run)])

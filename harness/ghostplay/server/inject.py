@@ -74,7 +74,7 @@ def answer(request: Request, session: Session) -> Response:
         if kind.endswith("script"):
             _rewrite_script(request, response, session)
         is_image = kind.startswith(("image/", "font/")) or kind == "application/octet-stream"
-        known = hashlib.sha1(response.get_data()).hexdigest()[:12] if is_image else ""
+        known = hashlib.sha1(request.path.encode() + response.get_data()).hexdigest()[:12] if is_image else ""
         session.files[request.full_path] = known
     elif response.location:
         session.positions.redirected(

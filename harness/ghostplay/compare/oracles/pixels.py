@@ -16,4 +16,6 @@ def differences(expected: Expected, run: Observation, rules: Rules) -> Iterator[
         if pair_digest(*pair) not in expected.equal_pngs and (
             mismatch := compare_images(*pair, rules.config, rules.scale)
         ):
-            yield Difference("pixels", frame, f"In the screenshot, {mismatch.description}", mismatch)
+            yield Difference(
+                "pixels", frame, f"In the screenshot, {mismatch.description}", mismatch, may_be_machine=True
+            )

@@ -63,7 +63,9 @@ class RowCheck:
     def badge(self, here: Verdict | None) -> Badge:
         """`here` is the verdict of the viewer's own replay, as far as it has got."""
         results = [future.result() for future in self._results if future.done() and not future.cancelled()]
-        failures = [failure_badge(here.oracle, here.frame, here.message)] if here and here.frame else []
+        # Other drawing calls may give the same picture, which only the rows can tell.
+        is_sure = here and here.oracle not in ("drawing", "random")
+        failures = [failure_badge(here.oracle, here.frame, here.message)] if here and here.frame and is_sure else []
         failed = [result for result in results if result.first_bad_frame and result.outcome != "matched"]
         for result in failed:
             where = f" on {result.browser}" * (len(failed) < len(results))
