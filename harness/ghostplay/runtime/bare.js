@@ -14,7 +14,7 @@ script.remove();
 /** The fields are those of `BareReport` in `bare.py`. @param {object} seen */
 function report(seen) {
   const request = { method: "POST", body: real.stringify(seen), keepalive: true };
-  real.fetch(`${self.origin}/__ghostplay/sightings`, request).catch(() => {});
+  real.fetch(`${self.origin}/__ghostplay/reports`, request).catch(() => {});
 }
 
 /** @param {unknown} url */
