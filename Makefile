@@ -4,13 +4,16 @@ BIN := .venv/bin
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120
 NODE_BIN := tests/node_modules/.bin
 
-.PHONY: replay test lint browsers xdotool benchmark
+.PHONY: replay test test-fast lint browsers xdotool benchmark
 
 replay: browsers
 	$(BIN)/ghostplay replay
 
 test: lint browsers xdotool
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-fast: .venv/.installed tests/node_modules/.installed
+	$(BIN)/pytest --numprocesses 2 -m "not browser"
 
 lint: .venv/.installed tests/node_modules/.installed
 	$(BIN)/ruff check

@@ -17,6 +17,20 @@ pytest.register_assert_rewrite("support")
 from support.projects import write_game  # noqa: E402
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser_cache", "tab", "ghostplay_project"} & {*item.fixturenames}:
+            item.add_marker("browser")
+
+
+@pytest.fixture(autouse=True)
+def no_unmarked_browser(request, monkeypatch):
+    """Keeps `make test-fast` free of browsers."""
+    if not request.node.get_closest_marker("browser"):
+        monkeypatch.setattr(ProcessGroup, "__init__", lambda *_, **__: pytest.fail("Mark this test `browser`."))
+
+
 @pytest.fixture(scope="session")
 def browser_cache():
     """Browsers that stay warm from one test to the next."""

@@ -104,6 +104,7 @@ def test_install_leaves_ubuntus_snaps_alone(debian, monkeypatch):
     assert not install.missing(Launch("webkit"))
 
 
+@pytest.mark.browser
 def test_the_doctor_starts_what_it_finds(program):
     program("firefox", "echo libxul is missing; exit 1")
     program("Xvfb", f'PATH={os.defpath} exec Xvfb "$@"')
@@ -113,6 +114,7 @@ def test_the_doctor_starts_what_it_finds(program):
     assert "libxul is missing" in firefox.problem
 
 
+@pytest.mark.browser
 def test_the_doctor_names_each_build():
     findings = examine()
     assert [(finding.engine, finding.problem) for finding in findings] == [(engine, None) for engine in ENGINES]

@@ -10,6 +10,8 @@ from ghostplay.errors import CouldNotRun
 from support.processes import eventually
 from support.projects import ENGINES
 
+pytestmark = pytest.mark.browser
+
 SIZE = "[innerWidth, innerHeight, document.documentElement.clientWidth]"
 
 

@@ -22,6 +22,8 @@ from ghostplay.errors import CouldNotRun
 from support.processes import TIMEOUT, all_end, browser_processes, descendants, eventually, kill_all, matching
 from support.projects import ENGINES
 
+pytestmark = pytest.mark.browser
+
 HARNESS = """
 import sys
 from concurrent.futures import ThreadPoolExecutor

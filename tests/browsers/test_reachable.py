@@ -6,6 +6,8 @@ from ghostplay.browsers import firefox_prefs, playwright_options
 from ghostplay.browsers.driver import Launch
 from ghostplay.browsers.launching import launch
 
+pytestmark = pytest.mark.browser
+
 HOSTS = {"api.test": "reached", "eu.cdn.test": "reached", "other.test": "refused", "notcdn.test": "refused"}
 
 

@@ -18,6 +18,8 @@ from ghostplay.errors import CouldNotRun
 from support.processes import descendants, eventually, matching
 from support.projects import assert_matched, make_trace, page, save_trace, write_game
 
+pytestmark = pytest.mark.browser
+
 GAME = page("var seen = [innerWidth]; fetch('index.html').then(({ status }) => seen.push(status));")
 
 

@@ -6,6 +6,8 @@ from ghostplay.browsers import firefox_prefs
 from ghostplay.goldens.images import decode
 from support.projects import ENGINES, make_trace, page, save_trace, write_game
 
+pytestmark = pytest.mark.browser
+
 FORM = page(
     """
     const fields = document.querySelectorAll("input");

@@ -18,6 +18,8 @@ from ghostplay.errors import CouldNotRun
 from support.processes import eventually
 from support.projects import ENGINES
 
+pytestmark = pytest.mark.browser
+
 
 def test_a_person_closes_the_window(probe, monkeypatch, tmp_path):
     desktop = browser_environment(Launch("chromium"), tmp_path, wants_x=True)

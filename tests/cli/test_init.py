@@ -62,6 +62,7 @@ def test_a_config_is_replaced_only_when_asked(tmp_path):
     assert load_config(tmp_path).game.dir == tmp_path
 
 
+@pytest.mark.browser
 def test_from_a_folder_to_a_green_replay(tmp_path):
     script = 'def play(page):\n    page.keyboard.press("a")\n    page.wait_for_timeout(100)\n'
     write_files(tmp_path, {"我的 game/level #1.html": counter(), "play.py": script})

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from ghostplay.runs import pool as pools
 
 from ghostplay import CouldNotRun
 from ghostplay.config.file import load_config
+from ghostplay.replay import pool as pools
 from ghostplay.replay.jobs import usual_jobs
 from support.projects import write_files, write_game
 

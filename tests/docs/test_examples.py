@@ -64,6 +64,7 @@ def cases(tmp_path_factory):
     return list(ElementTree.parse(folder / "junit.xml").iter("testcase"))
 
 
+@pytest.mark.browser
 @pytest.mark.parametrize("place", PYTHON)
 def test_python_runs(cases, place):
     own = [case for case in cases if module_of(place) in case.get("classname")]

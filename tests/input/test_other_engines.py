@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ghostplay.browsers.driver import Gesture
+from ghostplay.browsers.driver import InputAction
 from ghostplay.protocol.options import Options
 from ghostplay.replay.worker import screen_of
 from ghostplay.trace.schema import Trace
@@ -17,18 +17,23 @@ LAST_KEY = "z"
 
 
 def press(*keys):
-    return [Gesture(kind, key=key) for key in keys for kind in ("keydown", "keyup")]
+    return [InputAction(kind, key=key) for key in keys for kind in ("keydown", "keyup")]
 
 
 def click(x, y):
-    return [Gesture(kind, x, y) for kind in ("move", "down", "up")]
+    return [InputAction(kind, x, y) for kind in ("move", "down", "up")]
 
 
 PLAY = [
     *press("a", "b", "Tab", " ", "Enter"),
     *click(30, 130),
     *press("g", "Enter"),
-    *[Gesture("move", 130, 20), Gesture("down", 130, 20), Gesture("move", 130, 250), Gesture("up", 130, 250)],
+    *[
+        InputAction("move", 130, 20),
+        InputAction("down", 130, 20),
+        InputAction("move", 130, 250),
+        InputAction("up", 130, 250),
+    ],
     *click(260, 120),
 ]
 

@@ -60,6 +60,7 @@ def test_every_library_that_is_imported_is_declared():
     assert {owners[name][0].lower() for name in libraries} - declared == set()
 
 
+@pytest.mark.browser
 def test_the_installed_demo_passes_on_three_engines(wheel, tmp_path):
     """The libraries are this environment's, so that the test needs no registry."""
     home = tmp_path / "我的 env"

@@ -143,6 +143,7 @@ def test_a_handler_that_came_before_ours_hears_only_the_virtual_event(game):
 
 
 @pytest.mark.parametrize("row", ENGINES)
+@pytest.mark.browser
 def test_brief_animations_wait_for_the_clock_while_the_first_paint_is_held_back(tmp_path, monkeypatch, row):
     # Until then Firefox moves animations, but calls `requestAnimationFrame` only once a second.
     monkeypatch.setitem(firefox_prefs._PAGE, "nglayout.initialpaint.delay", 60_000)

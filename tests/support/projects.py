@@ -11,7 +11,7 @@ import msgspec
 from ghostplay.trace.file import write_trace
 from ghostplay.trace.schema import Event, Header, Trace
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 ENGINES = ["chromium", "firefox", "webkit"]
 START = datetime(2030, 3, 4, 5, 6, 7, tzinfo=UTC)
 

@@ -5,6 +5,7 @@ import inspect
 from collections import defaultdict
 from collections.abc import Generator
 from concurrent.futures import Future
+from copy import copy
 from itertools import groupby, takewhile
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from ghostplay import files
 from ghostplay.compare.result import Result
 from ghostplay.config.file import load_config
 from ghostplay.config.overrides import Overrides
-from ghostplay.config.schema import Config
+from ghostplay.config.schema import Config, Game
 from ghostplay.errors import BadInput, GhostplayError
 from ghostplay.project import CellKey, Project
 from ghostplay.protocol.options import Options
@@ -32,6 +33,7 @@ class Suite:
         self._is_worker = hasattr(config, "workerinput")
         self._settings: dict[Path, Config] = {}
         self._project: Project | None = None
+        self._game: Game | None = None
         self._started: dict[CellKey, Future[Result]] = {}
         self._updated: dict[Recording, dict[str, Result]] = {}
         self._per_test_fixtures: set[str] = set()
@@ -62,8 +64,10 @@ class Suite:
 
     def project(self, settings: Config) -> Project:
         """One at a time, so that a repository with many games does not keep browsers for each."""
-        if not self._project or self._project.config is not settings:
+        # A conftest may have pointed the same config at another game.
+        if not self._project or self._project.config is not settings or self._game != settings.game:
             self.pytest_sessionfinish()
+            self._game = copy(settings.game)
             self._project = Project(settings, headed=self._config.getoption("--headed", False))
         return self._project
 
