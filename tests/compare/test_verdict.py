@@ -13,7 +13,7 @@ from ghostplay.compare.verdict import Evidence, Reproduction, decide
 from ghostplay.config.schema import Compare, Known
 from ghostplay.goldens.schema import Machine
 from ghostplay.goldens.store import read_goldens
-from ghostplay.protocol.observation import Fact, PageError, Violation
+from ghostplay.protocol.batch import Fact, PageError, Violation
 from support.fake_runs import FakeProject, run_of
 
 RULES = Rules(Compare())

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from ghostplay import BadInput, CouldNotRun
-from ghostplay.protocol.observation import Batch
+from ghostplay.protocol.batch import Batch
 from ghostplay.protocol.options import Options
 from ghostplay.recorder import PendingRecording, Recorder
 from ghostplay.trace.file import read_trace

@@ -8,7 +8,7 @@ import pytest
 from werkzeug import Request, Response
 
 from ghostplay.browsers.driver import Screen
-from ghostplay.protocol.observation import Batch
+from ghostplay.protocol.batch import Batch
 from ghostplay.server.games import game_factory
 from ghostplay.server.listener import Listener
 from ghostplay.server.rewriting.positions import Positions, shifts_of

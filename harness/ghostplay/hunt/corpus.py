@@ -6,7 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ghostplay.hunt.trial import Trial
-from ghostplay.protocol.observation import Feature, Observation
+from ghostplay.protocol.batch import Feature
+from ghostplay.protocol.observation import Observation
 from ghostplay.replay.recordings import Recording
 from ghostplay.trace.schema import Trace
 

@@ -6,7 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from ghostplay.compare.changes import state_changes
-from ghostplay.protocol.observation import Checked, Observation, PageError
+from ghostplay.protocol.batch import Checked, PageError
+from ghostplay.protocol.observation import Observation
 
 Kind = Literal[
     "error",

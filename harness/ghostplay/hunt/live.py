@@ -42,7 +42,7 @@ def _apps_answers(config: Config, trace: Trace) -> list[Event]:
         for event in requests
         if answered.get((event.method, event.url, event.nth), trace.frames) - event.frame > trace.header.fps
     }
-    listed = page_rules(config.network)["record"]
+    listed = page_rules(config.network).record
     return [
         event
         for event in [*requests, *_answers(trace)]

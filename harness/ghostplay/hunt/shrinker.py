@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ghostplay.hunt.failure import Failure
 from ghostplay.hunt.gestures import gestures_of, hoisted, retimed, with_events, without
 from ghostplay.hunt.trial import Trial
+from ghostplay.protocol.batch import Trait
 from ghostplay.trace.schema import Event, Trace
 
 Units = Callable[[Trace], Sequence[list[Event]]]
@@ -19,7 +20,7 @@ _GAP_CAPS = (0, 1, 4, 16, 64)
 _FEW_ENOUGH_FOR_PAIRS = 8
 # A hang takes seconds and a new browser, so it counts as this many runs.
 _HANG_COST = 12
-_UNREACHABLE = "pressed-the-unreachable"
+_UNREACHABLE: Trait = "pressed-the-unreachable"
 
 
 class _OutOfRuns(Exception):

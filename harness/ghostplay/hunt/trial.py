@@ -8,7 +8,8 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from ghostplay.hunt.failure import Failure, failures_in
-from ghostplay.protocol.observation import Aim, Observation
+from ghostplay.protocol.batch import Aim
+from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.replay.worker import BrowserWorker
 from ghostplay.server.session import Stuck

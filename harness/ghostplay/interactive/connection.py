@@ -6,32 +6,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ghostplay.errors import GhostplayError
 from ghostplay.interactive.browser import ManualWorker
 from ghostplay.project import Project
+from ghostplay.protocol.actions import PageAction
 from ghostplay.protocol.options import Options
 from ghostplay.recorder import PendingRecording, Recorder
 from ghostplay.recorder.recorder import FINAL_REPORT_SECONDS, how_to_recover
-from ghostplay.trace.schema import Scale, Trace, Viewport
+from ghostplay.trace.schema import Trace
 
 Say = Callable[[str], object]
-
-
-class PageAction(Struct, forbid_unknown_fields=True):
-    """What a page asks for. Each kind uses a few of the fields."""
-
-    do: Literal["seek", "step", "skip", "toggle", "speed", "record", "go", "stop", "open", "replay", "refresh", "leave"]
-    frames: int = 0
-    speed: float = 1
-    name: str = ""
-    viewport: Viewport | None = None
-    scale: Scale = 1
-    touch: bool = False
 
 
 class Left(Exception):

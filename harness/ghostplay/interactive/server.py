@@ -13,8 +13,9 @@ from werkzeug.exceptions import NotFound
 
 from ghostplay.config.schema import Config, Row
 from ghostplay.interactive.browser import ManualBrowser, ManualWorker
-from ghostplay.interactive.connection import Connection, PageAction
+from ghostplay.interactive.connection import Connection
 from ghostplay.interactive.user_agents import engine_of, name_of
+from ghostplay.protocol.actions import PageAction
 from ghostplay.server.app import json_response
 from ghostplay.server.listener import Listener
 from ghostplay.server.token_auth import TokenAuth, recall, remember

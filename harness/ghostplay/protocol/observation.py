@@ -1,139 +1,17 @@
-"""What the page reports, and what one run adds up to."""
+"""What the batches of one run add up to."""
 
 import hashlib
 from array import array
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
-from msgspec import Struct
 
-from ghostplay.browsers.driver import InputAction
+from ghostplay.protocol.batch import Aim, Batch, Checked, FailedLoad, Feature, Trait, Violation
+from ghostplay.protocol.batch import Checkpoint as Checkpoint
+from ghostplay.protocol.batch import Fact as Fact
+from ghostplay.protocol.batch import PageError as PageError
 from ghostplay.trace.schema import Event
-
-
-class Checkpoint(Struct):
-    """What lies behind one frame's digests."""
-
-    frame: int
-    state: Any
-    calls: list[str]
-    text: str
-    styles: int = 0
-    """A digest of the page's style sheets and `style` attributes."""
-
-
-class PageError(Struct):
-    frame: int
-    kind: Literal["error", "rejection"]
-    name: str
-    message: str
-    stack: str
-
-
-class FailedLoad(Struct):
-    """One of the game's own files that did not load. A page reports each path once."""
-
-    frame: int
-    path: str
-    imported: bool = False
-    """It was asked for by `import()`."""
-
-
-class Fact(Struct, frozen=True):
-    """Something that an oracle saw in one frame. What its subject and value mean is the oracle's own affair."""
-
-    oracle: str
-    frame: int
-    subject: str
-    value: str = ""
-
-
-class Violation(Struct):
-    """A rule of the config that did not hold. An `unchecked` invariant threw in every frame."""
-
-    frame: int
-    kind: Literal["invariant", "unchecked", "eventually"]
-    name: str
-    message: str
-
-
-class Checked(Struct):
-    """What came of a trace's `check` line. It has no states where the config's `when` did not hold."""
-
-    frame: int
-    key: str
-    name: str
-    states: list[Any] = []
-    data: str | None = None
-    thrown: str | None = None
-
-
-Feature = tuple[int, int, int]
-"""A place in the state, a value there, and the frame that first had it."""
-Aim = tuple[str | None, tuple[float, ...] | None]
-"""The target that an invented event hit, and its box. It has none if no browser would have sent it."""
-
-
-class Pause(Struct):
-    """Where the run stands after a command to run."""
-
-    frame: int
-    state: Any
-    complaint: str
-    """Why `state` gave no value."""
-    painted: dict[str, int]
-    """For each busy surface, the frame from which it must be drawn for a screenshot taken now."""
-
-
-class Evaluated(Struct):
-    value: Any = None
-    thrown: str | None = None
-
-
-class Batch(Struct):
-    """One message from the page. The first four lists have an item for each frame."""
-
-    number: int
-    states: list[int] = []
-    drawings: list[int] = []
-    random_calls: list[int] = []
-    calls: list[int] = []
-    digests: dict[str, list[int]] = {}
-    """Each oracle's own series, with an item for each frame."""
-    frame_ms: list[float] = []
-    checkpoints: list[Checkpoint] = []
-    errors: list[PageError] = []
-    failed_loads: list[FailedLoad] = []
-    oracles: list[str] = []
-    """Those that look for facts in this run."""
-    facts: list[Fact] = []
-    untamed: list[str] = []
-    blocked: list[str] = []
-    notes: list[str] = []
-    traits: list[str] = []
-    read_back: list[str] = []
-    violations: list[Violation] = []
-    # While hunting
-    checked: list[Checked] = []
-    injected_faults: list[Event] = []
-    features: list[Feature] = []
-    aimed: list[Aim] = []
-    # While recording
-    events: list[Event] = []
-    secrets: list[str] = []
-    named_values: list[tuple[str, str]] = []
-    """What the game sent or asked for under a name, which may show it to be a secret."""
-    ended: bool = False
-    # With `paused`, the page waits for the answer.
-    paused: bool = False
-    reached: Pause | None = None
-    evaluated: Evaluated | None = None
-    resize: tuple[int, int] | None = None
-    gesture: InputAction | None = None
-    # Trouble
-    waiting: str | None = None
-    failure: str | None = None
 
 
 def _words() -> "array[int]":
@@ -161,9 +39,7 @@ class Observation:
     untamed: set[str] = field(default_factory=set)
     blocked: set[str] = field(default_factory=set)
     notes: set[str] = field(default_factory=set)
-    traits: set[str] = field(default_factory=set)
-    """`state`: it gave a value. `engine-bound`: the drawing may depend on the engine. `webgl`, `webgl-refused`.
-    `read-skipped-paint`: the game read pixels that the shortcut had left out."""
+    traits: set[Trait] = field(default_factory=set)
     read_back: set[str] = field(default_factory=set)
     """Surfaces whose pixels the game may have read."""
     assets: set[str] = field(default_factory=set)

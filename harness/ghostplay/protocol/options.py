@@ -6,7 +6,7 @@ Plan = dict[str, list[tuple[int, int]]]
 """For each surface, the first and last frame of each span whose painting is left out. `*` is any surface."""
 
 
-class Options(Struct, frozen=True, kw_only=True):
+class Options(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
     checkpoints: tuple[int, ...] = ()
     """Frames whose whole state and drawing calls are reported."""
     skip: Plan = {}

@@ -9,7 +9,7 @@ from typing import Self
 
 from ghostplay.compare.notes import run_notes
 from ghostplay.errors import CouldNotRun
-from ghostplay.protocol.observation import Batch
+from ghostplay.protocol.batch import Batch
 from ghostplay.protocol.options import Options
 from ghostplay.recorder.pending import PendingRecording
 from ghostplay.replay.recordings import Recording

@@ -16,11 +16,12 @@ from msgspec.structs import replace
 from ghostplay.compare.oracles.errors import describe_error
 from ghostplay.config.schema import Row
 from ghostplay.errors import CouldNotRun
+from ghostplay.protocol.bare import Surroundings
 from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.replay.faults import Faults, Gist, gist
 from ghostplay.replay.worker import BrowserWorker
-from ghostplay.server.bare import BareSite, Surroundings
+from ghostplay.server.bare import BareSite
 from ghostplay.server.recorded import READS, RecordedServer
 from ghostplay.trace.schema import Event, Trace
 

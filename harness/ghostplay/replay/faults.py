@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from ghostplay.protocol.observation import FailedLoad, Observation, PageError
+from ghostplay.protocol.batch import FailedLoad, PageError
+from ghostplay.protocol.observation import Observation
 
 _VARYING = re.compile(r"\b(?:blob:|data:|\w+://)[^\s'\"]*|\?[\w=&%.-]+|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?")
 # The game words these itself. Any other kind is the browser's, which the runtime's stand-ins word in their own way.

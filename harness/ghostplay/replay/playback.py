@@ -7,8 +7,10 @@ from PIL.Image import Image
 from ghostplay.browsers.driver import Driver
 from ghostplay.errors import BadInput, CouldNotRun
 from ghostplay.goldens.images import decode
-from ghostplay.protocol.observation import Batch, Observation, Pause
-from ghostplay.server.session import Command, Session
+from ghostplay.protocol.batch import Batch, Pause
+from ghostplay.protocol.commands import Command, Evaluate, GoOn, Run
+from ghostplay.protocol.observation import Observation
+from ghostplay.server.session import Session
 
 
 class Playback:
@@ -49,7 +51,7 @@ class Playback:
 
     def evaluate(self, expression: str) -> Any:
         """The value of a JavaScript expression in the page's global scope, in the canonical form of a state."""
-        evaluated = self._ask({"do": "evaluate", "expression": expression}).evaluated
+        evaluated = self._ask(Evaluate(expression)).evaluated
         assert evaluated
         if evaluated.thrown is not None:
             raise BadInput(f"`{expression}` threw {evaluated.thrown}")
@@ -99,7 +101,7 @@ class Playback:
 
     def _run(self, frame: int, screenshot: bool = False) -> Pause:
         present = self._driver.from_window if screenshot else "nothing"
-        self._pause = self._ask({"do": "run", "to": frame, "screenshot": screenshot, "present": present}).reached
+        self._pause = self._ask(Run(frame, screenshot, present)).reached
         assert self._pause
         return self._pause
 
@@ -114,4 +116,4 @@ class Playback:
                 self._driver.perform(batch.gesture)
             else:
                 return batch
-            command = {"do": "go on"}
+            command = GoOn()

@@ -14,7 +14,8 @@ from ghostplay.browsers.driver import Driver, Launch, Screen
 from ghostplay.browsers.launching import PARSING, launch
 from ghostplay.config.schema import Config, Row
 from ghostplay.errors import CouldNotRun
-from ghostplay.protocol.observation import Batch, Observation
+from ghostplay.protocol.batch import Batch
+from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.replay.playback import Playback
 from ghostplay.server.addresses import address_towards

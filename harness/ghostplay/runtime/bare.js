@@ -4,14 +4,19 @@
 import { describe, fileOf, hasLoaded, pathOf, workerError } from "./kernel/failures.js";
 import { real } from "./kernel/real.js";
 
+/**
+ * @import { BareReport, BareSettings } from "./protocol.js"
+ * @import { Database } from "./sources/storage/databases.js"
+ */
+
 const REPORT_MS = 100;
 const realm = /** @type {any} */ (self);
 const script = /** @type {HTMLScriptElement} */ (document.currentScript);
-/** @type {{storage: any, imports: string[]}} */
+/** @type {BareSettings} */
 const { storage, imports } = realm.__ghostplayBare;
 script.remove();
 
-/** The fields are those of `BareReport` in `bare.py`. @param {object} seen */
+/** @param {BareReport} seen */
 function report(seen) {
   const request = { method: "POST", body: real.stringify(seen), keepalive: true };
   real.fetch(`${self.origin}/__ghostplay/reports`, request).catch(() => {});
@@ -77,15 +82,16 @@ function hearLoads() {
   });
 }
 
-function fillStorage() {
-  for (const [area, items] of [
+/** @param {NonNullable<BareSettings["storage"]>} storage */
+function fillStorage(storage) {
+  for (const [area, items] of /** @type {const} */ ([
     [localStorage, storage.local],
     [sessionStorage, storage.session],
-  ]) {
+  ])) {
     area.clear();
     for (const key in items) area.setItem(key, items[key]);
   }
-  for (const { name, version = 1, stores = [] } of storage.indexed_db ?? []) {
+  for (const { name, version = 1, stores = [] } of /** @type {Database[]} */ (storage.indexed_db ?? [])) {
     const request = indexedDB.open(name, version);
     request.onupgradeneeded = () => {
       for (const { name, key_path: keyPath, auto_increment: autoIncrement, indexes = {}, records = [] } of stores) {
@@ -128,6 +134,6 @@ for (const [name, answer] of Object.entries({
 realm.navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
   if (event.destination.url.startsWith("http") && !pathOf(event.destination.url)) event.preventDefault();
 });
-if (storage) fillStorage();
+if (storage) fillStorage(storage);
 // The game's own page may be in a frame of ours, which has no reporter.
 if (!self.frameElement || !(/** @type {any} */ (parent).__ghostplayBare)) countFrames();

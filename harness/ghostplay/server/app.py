@@ -10,7 +10,7 @@ from markupsafe import Markup
 from werkzeug import Request, Response
 from werkzeug.exceptions import ServiceUnavailable
 
-from ghostplay.protocol.observation import Batch
+from ghostplay.protocol.batch import Batch
 from ghostplay.server import inject
 from ghostplay.server.bundle import bundle
 from ghostplay.server.hand_overs import HandOvers

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import msgspec
-from msgspec import Struct
 from werkzeug import Request, Response
 
 from ghostplay.config.schema import Config
+from ghostplay.protocol.bare import BareReport, BareSettings
 from ghostplay.server.bundle import RUNTIME, bundle
 from ghostplay.server.hash_check import decoded
 from ghostplay.server.isolation import reopened_stage
@@ -26,29 +26,6 @@ _DOCTYPE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s+|<!--.*?-->|<!doctype[^>]*>|<\?x
 _DROPPED = ("X-Frame-Options", "Strict-Transport-Security", "Clear-Site-Data", "Integrity-Policy")
 # With these the browser would refuse, on our origin, a cookie that was meant for the game's.
 _COOKIE_LIMITS = re.compile(r";\s*(?:domain|secure|samesite|partitioned)\b[^;]*", re.IGNORECASE)
-
-
-class Thrown(Struct, frozen=True):
-    name: str
-    message: str
-
-
-class Surroundings(Struct):
-    """What the browser has by itself, where a replay has the trace's or the row's."""
-
-    locale: str
-    timezone: str
-    touch: bool
-
-
-class BareReport(Struct):
-    """One message from the reporter."""
-
-    error: Thrown | None = None
-    failed: str | None = None
-    frames: int = 0
-    """Real frames since it last said."""
-    surroundings: Surroundings | None = None
 
 
 class BareSite:
@@ -83,8 +60,7 @@ class BareSite:
         return self._ask_game(request)
 
     def _reporter(self) -> Response:
-        """Only the first page is given the storage."""
-        settings = msgspec.json.encode({"storage": self._storage, "imports": self._imports})
+        settings = msgspec.json.encode(BareSettings(self._storage, self._imports))
         self._storage = None
         source = b'Object.defineProperty(self, "__ghostplayBare", {value: %b});' % settings
         return Response(

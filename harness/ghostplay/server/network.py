@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from ghostplay.config.schema import Network
+from ghostplay.protocol.boot import NetworkRules
 
 
 def allowed_hosts(network: Network) -> list[str]:
@@ -12,13 +13,14 @@ def allowed_hosts(network: Network) -> list[str]:
     return [host for host in [*network.allow, *named] if re.fullmatch(r"[\w.:*-]+", host)]
 
 
-def page_rules(network: Network) -> dict[str, list[str]]:
+def page_rules(network: Network) -> NetworkRules:
     """Each list as JavaScript regular expressions. `*` stands for anything."""
     hosts = [re.sub(r":(80|443)$", "", host.lower()) for host in allowed_hosts(network)]
-    return {
-        name: ["^" + ".*".join(map(re.escape, pattern.split("*"))) + "$" for pattern in patterns]
-        for name, patterns in {"allow": hosts, "record": network.record, "live": network.live}.items()
-    }
+    return NetworkRules(allow=_regexes(hosts), record=_regexes(network.record), live=_regexes(network.live))
+
+
+def _regexes(patterns: list[str]) -> list[str]:
+    return ["^" + ".*".join(map(re.escape, pattern.split("*"))) + "$" for pattern in patterns]
 
 
 def policy(network: Network, own_host: str) -> str:

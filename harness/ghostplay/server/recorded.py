@@ -25,7 +25,7 @@ class RecordedServer:
     """Calls are answered from the trace. Of the rest, the game gets only reads and what the config calls live."""
 
     def __init__(self, game: WSGIApplication, trace: Trace, network: Network) -> None:
-        self._game, self._live = game, page_rules(network)["live"]
+        self._game, self._live = game, page_rules(network).live
         self._answers = {
             (event.method, event.url, event.nth or 0): event
             for event in trace.events

@@ -5,14 +5,16 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
 from wsgiref.types import WSGIApplication
 
 from werkzeug import Response
 
 from ghostplay.config.schema import Config
 from ghostplay.errors import CouldNotRun
-from ghostplay.protocol.observation import Batch, Observation
+from ghostplay.protocol.batch import Batch
+from ghostplay.protocol.boot import Boot, Hunt
+from ghostplay.protocol.commands import Command, Stop, Wait
+from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.server.answers import Answers
 from ghostplay.server.arrivals import Arrivals
@@ -22,8 +24,6 @@ from ghostplay.server.network import page_rules
 from ghostplay.server.rewriting.positions import Positions
 from ghostplay.trace.schema import Event, Trace
 
-Command = dict[str, Any]
-_STOP: Command = {"do": "stop"}
 # Browsers give up on a request after a few minutes, so a paused page is told to ask again.
 _LONGEST_WAIT = 20
 _LOOK_EVERY = 0.5
@@ -31,7 +31,6 @@ _LOOK_EVERY = 0.5
 _SILENCE = 3
 # Loads can put off a timeout only this many times over, since a page that is stuck may ask for new ones forever.
 _MOST_TIMEOUTS = 20
-# Lines that answer the game when it asks, which may be before the page has fetched the rest.
 _ASKED_FOR = ("reading", "dialog", "request", "response")
 
 
@@ -73,28 +72,27 @@ class Session:
         self._advanced = self._progressed = self._heard = time.monotonic()
         self._awaited: str | None = "the page to load"
 
-    def boot(self, cookies: list[str]) -> dict[str, Any]:
-        """`Boot` in `runtime/kernel/boot.js`."""
-        return {
-            "id": self._id,
-            "token": self._token,
-            "mode": "record" if self._on_batch else "replay",
-            "header": self.trace.header,
-            "options": self.options,
-            "state": self.config.game.state,
-            "invariants": self.config.invariants,
-            "frames": self.trace.frames,
-            "hunt": {
-                "faults": [event for event in self.trace.events if event.type in ("fault", "check")],
-                "check": self.config.check,
-                "chaos": self.config.chaos,
-            },
-            "network": page_rules(self.config.network),
-            "keep_secrets": self.config.game.keep_secrets,
-            "readings": [event for event in self.trace.events if event.type in _ASKED_FOR],
-            "cookies": cookies,
-            "first_cookies": self.cookies.starting,
-        }
+    def boot(self, cookies: list[str]) -> Boot:
+        return Boot(
+            id=self._id,
+            token=self._token,
+            mode="record" if self._on_batch else "replay",
+            header=self.trace.header,
+            options=self.options,
+            state=self.config.game.state,
+            invariants=self.config.invariants,
+            frames=self.trace.frames,
+            hunt=Hunt(
+                faults=[event for event in self.trace.events if event.type in ("fault", "check")],
+                check=self.config.check,
+                chaos=self.config.chaos,
+            ),
+            network=page_rules(self.config.network),
+            keep_secrets=self.config.game.keep_secrets,
+            readings=[event for event in self.trace.events if event.type in _ASKED_FOR],
+            cookies=cookies,
+            first_cookies=self.cookies.starting,
+        )
 
     def events_from(self, index: int) -> list[Event]:
         return self.trace.events[index:]
@@ -123,7 +121,7 @@ class Session:
                 return self._commands.get(timeout=_LONGEST_WAIT)
             except queue.Empty:
                 pass
-        return _STOP if self._stopped else {"do": "wait"}
+        return Stop() if self._stopped else Wait()
 
     def note_progress(self) -> None:
         """The page is getting on, although it has finished no frame."""
@@ -158,7 +156,7 @@ class Session:
 
     def stop(self) -> None:
         self._stopped = True
-        self._commands.put(_STOP)
+        self._commands.put(Stop())
 
     def close(self) -> None:
         """Take no more batches, so that the observation is final. A page that goes may still have one on its way."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 _SHARE, _MS, _SEED = (0, 1), (0, 86_400_000), (0, 2**31)
 # For each key, the least and the most that each of its numbers may be.
-_KEYS: dict[str, dict[str, list[tuple[int, int]]]] = {
+KEYS: dict[str, dict[str, list[tuple[int, int]]]] = {
     "fault": {
         "network": [_SHARE, _MS, _MS, _SHARE, _SEED],
         "request-lost": [_MS, _MS],
@@ -25,9 +25,9 @@ _KEYS: dict[str, dict[str, list[tuple[int, int]]]] = {
 
 
 def check_fault(kind: str, key: str | None, values: Sequence[float | None]) -> None:
-    if key not in _KEYS[kind]:
-        raise ValueError(f"the `key` of a {kind} is one of {', '.join(_KEYS[kind])}, not {key!r}")
-    ranges = _KEYS[kind][key]
+    if key not in KEYS[kind]:
+        raise ValueError(f"the `key` of a {kind} is one of {', '.join(KEYS[kind])}, not {key!r}")
+    ranges = KEYS[kind][key]
     fits = (value is not None and low <= value <= high for value, (low, high) in zip(values, ranges, strict=True))
     if len(values) != len(ranges) or not all(fits):
         raise ValueError(f"the `values` of {key} must be {len(ranges)} numbers, within {ranges}")

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 
 from ghostplay import limits
 from ghostplay.trace.faults import check_fault
+from ghostplay.trace.kinds import EVENT_TYPES
 
 VERSION = 1
 
@@ -18,20 +19,6 @@ Scale = Annotated[float, Meta(ge=0.25, le=4)]
 Rate = Annotated[int, Meta(ge=1, le=1000)]
 Frame = Annotated[int, Meta(ge=1, le=limits.FRAMES)]
 Arithmetic = Literal["portable", "native"]
-
-_PHASES = ("down", "move", "up", "over", "out", "enter", "leave")
-EVENT_TYPES = frozenset(
-    [f"{device}{phase}" for device in ("mouse", "pointer") for phase in _PHASES]
-    + ["pointercancel", "gotpointercapture", "lostpointercapture", "click", "auxclick", "dblclick", "contextmenu"]
-    + ["wheel", "dragstart", "drag", "dragenter", "dragover", "dragleave", "drop", "dragend"]
-    + ["touchstart", "touchmove", "touchend", "touchcancel", "keydown", "keypress", "keyup"]
-    + ["beforeinput", "input", "change", "select", "submit", "cancel", "close", "toggle", "paste", "copy", "cut"]
-    + ["compositionstart", "compositionupdate", "compositionend", "focus", "focusin", "blur", "focusout"]
-    + ["gamepad", "gamepaddisconnected", "deviceorientation", "devicemotion"]
-    + ["pointerlockchange", "pointerlockerror", "fullscreenchange", "fullscreenerror"]
-    + ["visibilitychange", "resize", "scroll", "reload", "navigate", "popstate"]
-    + ["request", "response", "socket", "dialog", "reading", "screenshot", "fault", "check"]
-)
 
 # Browsers drop control characters and spaces from a URL, and read a backslash as a slash.
 _LEAVES_THE_GAME = re.compile(r"^\s|^[^/?#]*:|^//|[\\\x00-\x1f]")
@@ -85,7 +72,7 @@ class Touch(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
 
 
 class Event(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
-    """Something that reached the game before `frame` ran. Each kind uses a few of the fields."""
+    """Something that reached the game before `frame` ran. `kinds.py` says which fields each type uses."""
 
     frame: Frame
     type: str

@@ -9,9 +9,10 @@ from ghostplay.compare.result import Result
 from ghostplay.errors import GhostplayError
 from ghostplay.goldens.store import read_goldens
 from ghostplay.interactive.browser import ManualWorker
-from ghostplay.interactive.connection import Connection, PageAction, Say
+from ghostplay.interactive.connection import Connection, Say
 from ghostplay.interactive.devices.matrix import Matrix
 from ghostplay.project import Project
+from ghostplay.protocol.actions import PageAction
 from ghostplay.protocol.options import Options
 from ghostplay.recorder import PendingRecording, new_header
 from ghostplay.replay.cell import unplayed

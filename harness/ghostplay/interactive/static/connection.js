@@ -28,7 +28,7 @@ const joined = fetch(`${PREFIX}/join`, { method: "POST" }).then(async (answer) =
 /** @type {Promise<unknown>} */
 let lastAction = joined;
 
-/** Actions arrive in the order in which they were made. @param {{do: string, [field: string]: unknown}} action  `PageAction` in `connection.py`. */
+/** Actions arrive in the order in which they were made. @param {import("../../runtime/protocol.js").PageAction} action */
 export function act(action) {
   /** @returns {Promise<unknown>} */
   const send = async () =>

@@ -5,11 +5,13 @@ from contextlib import suppress
 
 from ghostplay.errors import BadInput, GhostplayError
 from ghostplay.interactive.browser import ManualWorker
-from ghostplay.interactive.connection import Connection, Left, PageAction, Say
+from ghostplay.interactive.connection import Connection, Left, Say
 from ghostplay.interactive.viewer.timeline import Timeline
 from ghostplay.interactive.viewer.transport import STRIDE, Transport
 from ghostplay.interactive.viewer.verdict import Badge, RowCheck
 from ghostplay.project import Project
+from ghostplay.protocol.actions import PageAction
+from ghostplay.protocol.commands import TakeOver
 from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.recorder import PendingRecording, Recorder
@@ -161,7 +163,7 @@ class Viewer(Connection):
                 pass
             if action.do == "stop":
                 raise Left
-            recorder.session.send({"do": "take over", "events": self._timeline.inputs.releases(frame)})
+            recorder.session.send(TakeOver(self._timeline.inputs.releases(frame)))
 
         skip = self._transport.plan if self._transport.is_at(frame) else {}
         self._transport.close()

@@ -7,7 +7,10 @@ import { report, reportOnce } from "../kernel/link.js";
 import { listen } from "../kernel/patch.js";
 import { addStep } from "../kernel/phases.js";
 
-/** @import { Entry } from "../kernel/boot.js" */
+/**
+ * @import { Entry, MouseEntry, TouchEntry } from "../protocol.js"
+ * @typedef {Pick<Entry, "type"> & Pick<MouseEntry, "target" | "x" | "y" | "box"> & Pick<TouchEntry, "touches">} Aimed
+ */
 
 /** The target of an invented event. `hunt/trial.py` replaces it with the one reported from here. */
 const UNAIMED = ":point";
@@ -22,7 +25,7 @@ let lastDragOver = null;
 /** @param {any} element @returns {Element | null} */
 const draggableAround = (element) => element && (element.draggable ? element : draggableAround(element.parentElement));
 
-/** @param {Record<string, any>} point @param {string} type @returns {Element | null} Null if no browser would send it. */
+/** @param {{x?: number, y?: number}} point @param {string} type @returns {Element | null} Null if no browser would send it. */
 function targetOf(point, type) {
   let under = document.elementFromPoint(point.x ?? 0, point.y ?? 0) ?? document.documentElement;
   if (/(down|touchstart)$/.test(type)) pressed = under;
@@ -37,16 +40,16 @@ function targetOf(point, type) {
   return under.closest(":disabled") ? null : under;
 }
 
-/** @param {Entry} entry */
+/** @param {Aimed} entry */
 function aim(entry) {
   const point = entry.touches?.[0] ?? entry;
   const target = targetOf(point, entry.type);
   if (target) entry.target = Object.assign(point, { target: pathOf(target), box: boxOf(target) }).target;
-  report("aimed", target ? [point.target, point.box ?? null] : [null, null]);
+  report("aimed", target ? [point.target ?? null, point.box ?? null] : [null, null]);
   return Boolean(target);
 }
 
-/** What a replay does not report as a blocked press: drags, and presses by a key or with no position. @param {Entry} entry */
+/** What a replay does not report as a blocked press: drags, and presses by a key or with no position. @param {Aimed} entry */
 function isUnreachable({ type, target: path }) {
   if (type === "drop") return !lastDragOver?.defaultPrevented;
   if (type === "dragstart") return nodeAt(path)?.draggable === false;
@@ -60,7 +63,7 @@ export function installAim() {
   });
   const noteUnreachable = () => reportOnce("traits", "pressed-the-unreachable");
   onBlocked.push(noteUnreachable);
-  addStep("input", "aim", (entry) => {
+  addStep("input", "aim", (/** @type {Aimed} */ entry) => {
     if (entry.target === UNAIMED) return aim(entry);
     if (isUnreachable(entry)) noteUnreachable();
     return true;

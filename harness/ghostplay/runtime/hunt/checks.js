@@ -12,7 +12,7 @@ import { compile, stateNow, withState } from "../state/expression.js";
 import { calmFrame } from "./faults.js";
 import { compileRule, quietly, reportViolation, stateShown } from "./rules.js";
 
-/** @import { Entry } from "../kernel/boot.js" */
+/** @import { CheckEntry, Checked } from "../protocol.js" */
 
 const { check, chaos } = boot.hunt;
 const SETTLE_ROUNDS = 8;
@@ -49,7 +49,7 @@ function applies(when) {
 }
 
 function saveAndLoad() {
-  const [save, load] = [compile("`save`", check.save), compile("`load`", check.load, "saved")];
+  const [save, load] = [compile("`save`", String(check.save)), compile("`load`", String(check.load), "saved")];
   const when = compileRule("`save_when`", check.save_when);
   return {
     *save() {
@@ -62,8 +62,8 @@ function saveAndLoad() {
         data: real.stringify({ save: saved, local: Object.entries(localStorage), stream: position }),
       };
     },
-    /** @param {Entry} entry */
-    *load({ data }) {
+    /** @param {CheckEntry} entry */
+    *load({ data = "" }) {
       const sent = JSON.parse(data);
       localStorage.clear();
       for (const [key, text] of sent.local) localStorage.setItem(key, text);
@@ -83,7 +83,7 @@ function applyTwice(declared) {
       return [name, [compile(`The action "${name}"`, run), compileRule(`The action "${name}"`, when)]];
     }),
   );
-  return function* (/** @type {Entry} */ { value: name }) {
+  return function* (/** @type {CheckEntry} */ { value: name = "" }) {
     const [run, when] = actions.get(name) ?? [];
     if (!run) throw "the config declares no such action";
     if (!applies(when)) return {};
@@ -95,14 +95,13 @@ function applyTwice(declared) {
 }
 
 function answerChecks() {
-  /** @type {Record<string, ((entry: Entry) => Generator<any, object>) | undefined>} */
+  /** @type {Record<string, ((entry: CheckEntry) => Generator<Promise<unknown> | undefined, Partial<Checked>>) | undefined>} */
   const steps = {
     ...(check.save ? saveAndLoad() : {}),
     idempotent: applyTwice(check.idempotent),
     cumulative: applyTwice(check.cumulative),
   };
   receivers.set("check", function* (entry) {
-    // `Checked` in `observation.py`.
     const asked = { frame: clock.frame + 1, key: entry.key, name: entry.value ?? "" };
     try {
       const step = steps[entry.key];

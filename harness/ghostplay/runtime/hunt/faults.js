@@ -10,14 +10,16 @@ import { addStep } from "../kernel/phases.js";
 import { real } from "../kernel/real.js";
 import { storageGuard } from "../sources/storage/storage.js";
 
-const { faults } = boot.hunt;
+/** @import { FaultEntry } from "../protocol.js" */
+
+export const faults = boot.hunt.faults.filter((line) => line.type === "fault");
 /** From this frame on, no fault strikes. */
 export const calmFrame = faults.find(({ key }) => key === "calm")?.frame ?? Infinity;
 
-/** Those of frame 1 strike while the page loads, too. @param {import("../kernel/boot.js").Entry} fault */
+/** Those of frame 1 strike while the page loads, too. @param {FaultEntry} fault */
 export const hasBegun = ({ frame = 1 }) => frame <= clock.frame + 1 && clock.frame + 1 < calmFrame;
 
-/** For a fault that lasts: gives the latest to have begun. @param {string} key */
+/** For a fault that lasts: gives the latest to have begun. @param {FaultEntry["key"]} key */
 export function lasting(key) {
   const found = faults.filter((fault) => fault.key === key);
   return () => found.findLast(hasBegun);

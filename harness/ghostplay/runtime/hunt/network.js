@@ -1,6 +1,5 @@
 // Loses, delays and reorders requests and socket messages, in virtual time.
 // A `network` fault decides each one's fault by chance and reports it; a fault in the trace strikes just one.
-import { boot } from "../kernel/boot.js";
 import { after, clock } from "../kernel/clock.js";
 import { report } from "../kernel/link.js";
 import { persistent } from "../kernel/persistence.js";
@@ -9,17 +8,17 @@ import { addressOf } from "../sources/network/addresses.js";
 import { FAILURE } from "../sources/network/api.js";
 import { network } from "../sources/network/requests.js";
 import { sockets } from "../sources/network/sockets.js";
-import { chance, hasBegun, lasting } from "./faults.js";
+import { chance, faults, hasBegun, lasting } from "./faults.js";
 
-/** @import { Entry } from "../kernel/boot.js" */
+/** @import { FaultEntry } from "../protocol.js" */
 
 // What is to be overtaken is held back for up to this long.
 const HELD_MS = 2000;
 const kept = persistent("network faults", { count: 0, struck: /** @type {number[]} */ ([]) });
-const listed = boot.hunt.faults.filter((fault) => fault.url !== undefined);
+const listed = faults.filter((fault) => fault.url !== undefined);
 const conditions = lasting("network");
 
-/** @param {string} url @param {string} [method]  None for a message. @returns {Entry | undefined} */
+/** @param {string} url @param {string} [method]  None for a message. @returns {FaultEntry | undefined} */
 function faultFor(url, method) {
   const at = listed.findIndex(
     (fault, index) => fault.url === url && fault.method === method && hasBegun(fault) && !kept.struck.includes(index),
@@ -34,7 +33,8 @@ function faultFor(url, method) {
   const values = [half, half];
   if (overtaken < reorder) values[leg < 0.5 ? 0 : 1] += Math.round(held * HELD_MS);
   const what = !method ? "message" : loss < drop / 2 || loss >= drop ? "request" : "answer";
-  const key = `${what}-${loss < drop ? "lost" : "delayed"}`;
+  const key = /** @type {FaultEntry["key"]} */ (`${what}-${loss < drop ? "lost" : "delayed"}`);
+  /** @type {FaultEntry & {frame: number}} */
   const fault = { frame: clock.frame + 1, type: "fault", key, method, url, values };
   report("injected_faults", fault);
   return fault;

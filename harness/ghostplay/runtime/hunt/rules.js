@@ -5,6 +5,8 @@ import { report } from "../kernel/link.js";
 import { real } from "../kernel/real.js";
 import { compile, stateNow } from "../state/expression.js";
 
+/** @import { Violation } from "../protocol.js" */
+
 const SHOWN_LENGTH = 300;
 
 /**
@@ -14,7 +16,7 @@ const SHOWN_LENGTH = 300;
 export const compileRule = (name, expression, ...others) =>
   compile(name, expression, ...(boot.state ? ["state", ...others] : []));
 
-/** `Violation` in `observation.py`. @param {number} frame @param {string} kind @param {string} name @param {string} message */
+/** @param {number} frame @param {Violation["kind"]} kind @param {string} name @param {string} message */
 export function reportViolation(frame, kind, name, message) {
   report("violations", { frame, kind, name, message: message.toWellFormed() });
 }

@@ -12,14 +12,21 @@ import { logSelection } from "./selection.js";
 import { nodeAt, pathOf, realmOf } from "./targets.js";
 
 /**
- * @import { Entry, Realm } from "../kernel/boot.js"
+ * @import { Realm } from "../kernel/boot.js"
+ * @import { Entry, MouseEntry } from "../protocol.js"
+ * @typedef {Pick<MouseEntry, "x" | "y" | "box">} Position
+ * @typedef {Extract<Entry, {target?: string}>} DomEntry  One that is made from a DOM event.
+ */
+
+/**
+ * @template {DomEntry} One
  * @typedef {object} Kind  One family of DOM events.
- * @property {string[]} types
- * @property {(event: any, target: any) => object} read  The fields that the trace keeps.
- * @property {(entry: Entry, target: any, realm: any) => Event | void} make  The same event again, not yet dispatched.
+ * @property {One["type"][]} types
+ * @property {(event: any, target: any) => Partial<One>} read  The fields that the trace keeps.
+ * @property {(entry: One, target: any, realm: any) => Event | void} make  The same event again, not yet dispatched.
  * @property {(event: any, target: any) => boolean} [follows]  True for one that replaying another event causes.
- * @property {(entry: Entry, target: any) => unknown} [prepare]  Called before the game hears a real event.
- * @property {(entry: Entry, target: any) => Entry} [view]  The entry as it applies to today's layout.
+ * @property {(entry: One, target: any) => unknown} [prepare]  Called before the game hears a real event.
+ * @property {(entry: One, target: any) => One} [view]  The entry as it applies to today's layout.
  */
 
 /** On an event, the entry that its fields are read from. Live and replayed events then answer alike. */
@@ -32,11 +39,11 @@ const mustComeFirst = ({ type }) => !/^(socket|response|gamepad|scroll|select|to
 export const capture = {
   /** Offered each real event first; true takes it from the game. @type {(event: any) => boolean} */
   intercept: () => false,
-  /** Called for real input that a replay lets through. @type {(entry: Entry) => void} */
+  /** Called for real input that a replay lets through. @type {(entry: DomEntry) => void} */
   onTrusted() {},
 };
 
-/** Answer some fields of an event class from the entry. @param {any} Class @param {Record<string, (entry: Entry, event: any) => unknown>} fields */
+/** Answer some fields of an event class from the entry. @template One @param {{prototype: object} | undefined} Class @param {Record<string, (entry: One, event: any) => unknown>} fields */
 export function answerFromEntry(Class, fields) {
   for (const [name, answer] of Object.entries(fields)) {
     override(
@@ -50,10 +57,11 @@ export function answerFromEntry(Class, fields) {
   }
 }
 
-/** @param {Kind} kind @param {any} event @param {any} target @returns {Entry} */
-const entryOf = (kind, event, target) => ({ type: event.type, target: pathOf(target), ...kind.read(event, target) });
+/** @template {DomEntry} One @param {Kind<One>} kind @param {any} event @param {any} target */
+const entryOf = (kind, event, target) =>
+  /** @type {One} */ ({ type: event.type, target: pathOf(target), ...kind.read(event, target) });
 
-/** @param {Kind} kind @param {any} event */
+/** @template {DomEntry} One @param {Kind<One>} kind @param {any} event */
 export function hear(kind, event) {
   if (event[ENTRY] || (!event.isTrusted && !isFromPlayer())) return;
   if (capture.intercept(event)) return event.stopImmediatePropagation();
@@ -76,12 +84,13 @@ export function hear(kind, event) {
   if (!QUIET.test(event.type)) dom.version++;
 }
 
-/** @param {Kind} kind @param {Entry} entry */
+/** @template {DomEntry} One @param {Kind<One>} kind @param {One & Position} entry */
 function replayEvent(kind, entry) {
   const found = nodeAt(entry.target);
   const target = found ?? document.elementFromPoint(entry.x ?? 0, entry.y ?? 0) ?? document.documentElement;
+  /** @type {One & Position} */
   const viewed = kind.view?.(found ? entry : { ...entry, box: undefined }, target) ?? entry;
-  if (found) checkPress(entry, found, entry, [viewed.x, viewed.y]);
+  if (found) checkPress(entry, found, entry, /** @type {number[]} */ ([viewed.x, viewed.y]));
   /** @type {any} */
   const event = kind.make(viewed, target, realmOf(target));
   if (!QUIET.test(entry.type)) dom.version++;
@@ -90,10 +99,11 @@ function replayEvent(kind, entry) {
   target.dispatchEvent(event);
 }
 
-/** @param {Realm} realm @param {Kind} kind */
+/** @template {DomEntry} One @param {Realm} realm @param {Kind<One>} kind */
 export function installKind(realm, kind) {
   listen(realm, kind.types, (event) => hear(kind, event));
-  for (const type of kind.types) receivers.set(type, (entry) => replayEvent(kind, entry));
+  for (const type of kind.types)
+    receivers.set(type, (entry) => replayEvent(kind, /** @type {One} */ (/** @type {DomEntry} */ (entry))));
 }
 
 const MODIFIERS = ["Alt", "Control", "Meta", "Shift", "CapsLock", "AltGraph"];
@@ -105,7 +115,7 @@ export function modifiersOf(event) {
   return held.length ? held : undefined;
 }
 
-/** What every input event is made with. @param {Entry} entry @param {Realm} view */
+/** What every input event is made with. @param {{type: string} & Pick<MouseEntry, "modifiers" | "detail">} entry @param {Realm} view */
 export function commonInit({ type, modifiers, detail }, view) {
   const bubbles = !/^(mouse|pointer)(enter|leave)$/.test(type);
   const cancelable = bubbles && !/cancel$|capture$|^dragleave$|^dragend$/.test(type);

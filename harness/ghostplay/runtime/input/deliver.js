@@ -4,9 +4,22 @@ import { enter } from "../kernel/clock.js";
 import { isHeld, released } from "../kernel/loads.js";
 import { freeze, phases } from "../kernel/phases.js";
 
-/** @import { Entry, Steps } from "../kernel/boot.js" */
+/**
+ * @import { Steps } from "../kernel/boot.js"
+ * @import { Entries, Entry } from "../protocol.js"
+ */
 
-/** @type {Map<string, (entry: Entry) => Steps | void>} */
+/** @template [One=Entry] @typedef {(entry: One) => Steps | void} Receiver */
+
+/**
+ * @typedef {object} Receivers  A map in which each type's receiver is given that type's kind of entry.
+ * @property {<Type extends keyof Entries>(type: Type, receive: Receiver<Entries[Type]>) => Receivers} set
+ * @property {(type: keyof Entries) => Receiver | undefined} get
+ * @property {(type: keyof Entries) => boolean} delete
+ * @property {() => Iterable<keyof Entries>} keys
+ */
+
+/** @type {Receivers} */
 export const receivers = new Map();
 
 /** What happens before each input, live or replayed. */

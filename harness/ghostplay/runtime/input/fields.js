@@ -8,7 +8,7 @@ import { installPasswords, isSecretField } from "./passwords.js";
 import { MASK, noteEdit } from "./secrets.js";
 import { noteSelection, selectionOf } from "./selection.js";
 
-/** @import { Entry } from "../kernel/boot.js" */
+/** @import { FieldEntry } from "../protocol.js" */
 
 /** Text fields that have been typed in since their last `change`, and what was left in them. @type {WeakMap<object, string>} */
 const uncommitted = new WeakMap();
@@ -31,7 +31,7 @@ export function commit(field) {
   if (uncommitted.delete(field) && typed === field.value) fire(field, "change", { bubbles: true });
 }
 
-/** @param {any} event @param {any} target */
+/** @param {any} event @param {any} target @returns {Partial<FieldEntry>} */
 function read(event, target) {
   const secret = isSecretField(target);
   /** @param {string | null | undefined} text */
@@ -48,7 +48,7 @@ function read(event, target) {
   return { ...fields, value: kept(target.value), values: selectionOf(target) };
 }
 
-/** @param {Entry} entry @param {any} target */
+/** @param {FieldEntry} entry @param {any} target */
 function fill({ value = "", values }, target) {
   if (target.isContentEditable) target.innerText = value;
   else if (target.multiple && target.options)
@@ -60,7 +60,7 @@ function fill({ value = "", values }, target) {
   }
 }
 
-/** @param {Entry} entry @param {any} target @param {any} realm */
+/** @param {FieldEntry} entry @param {any} target @param {any} realm */
 function make(entry, target, realm) {
   const { type, data = null, input_type: inputType } = entry;
   if (type === "submit") return target.requestSubmit?.();

@@ -7,6 +7,9 @@ import { isNested } from "./cause.js";
 import { commit } from "./fields.js";
 import { nodeAt, pathOf } from "./targets.js";
 
+/** @import { FocusEntry } from "../protocol.js" */
+
+/** @type {FocusEntry["type"][]} */
 const TYPES = ["blur", "focusout", "focus", "focusin"];
 let moving = false;
 let active = true;
@@ -33,7 +36,8 @@ export function installFocus(realm) {
     const unwanted = moving || !loaded || isNested() || !recording || event.target === realm.document;
     if (event.isTrusted && unwanted) event.stopImmediatePropagation();
   });
-  installKind(realm, {
+  /** @type {import("./capture.js").Kind<FocusEntry>} */
+  const kind = {
     types: TYPES,
     read(event, target) {
       if (target === self) active = event.type === "focus";
@@ -49,7 +53,8 @@ export function installFocus(realm) {
       const relatedTarget = related ? nodeAt(related) : null;
       return new view.FocusEvent(type, { bubbles: type.length > 5, composed: true, relatedTarget, view });
     },
-  });
+  };
+  installKind(realm, kind);
   for (const name of ["focus", "blur"]) {
     wrap(
       prototype,

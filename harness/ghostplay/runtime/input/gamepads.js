@@ -7,6 +7,8 @@ import { isFromPlayer } from "./cause.js";
 import { receivers } from "./deliver.js";
 import { arrive } from "./gate.js";
 
+/** @import { GamepadEntry } from "../protocol.js" */
+
 /** @type {any[]} */
 const pads = [null, null, null, null];
 /** What was last logged for each. @type {string[]} */
@@ -44,10 +46,10 @@ function poll() {
   }
 }
 
-/** @param {import("../kernel/boot.js").Entry} entry */
+/** @param {GamepadEntry} entry */
 function receive({ type, pointer: index = 0, key: id, value: mapping, values = [], axes = [] }) {
   const before = pads[index];
-  const buttons = values.map((/** @type {number} */ value) => ({ value, pressed: value > 0.1, touched: value > 0 }));
+  const buttons = values.map((value) => ({ value, pressed: value > 0.1, touched: value > 0 }));
   pads[index] =
     type === "gamepad" ? { id, index, mapping, buttons, axes, connected: true, timestamp: clock.now - origin } : null;
   if (!before && pads[index]) fire(self, "gamepadconnected", { gamepad: pads[index] });

@@ -3,7 +3,7 @@
 import { clock } from "../kernel/clock.js";
 import { report } from "../kernel/link.js";
 
-/** @import { Entry } from "../kernel/boot.js" */
+/** @import { Entry, TraceEvent } from "../protocol.js" */
 
 export const gate = {
   open: false,
@@ -16,11 +16,11 @@ export const gate = {
 /** Put an entry in the trace, on the frame that is about to run. @param {Entry} entry */
 export function log(entry) {
   entry.frame = clock.frame + 1;
-  report("events", entry);
+  report("events", /** @type {TraceEvent} */ (entry));
   return entry;
 }
 
-/** Something that the browser tells in its own time. It is logged and delivered before the next frame. @param {Entry} entry */
+/** Something that the browser announces in its own time. It is logged and delivered before the next frame. @param {Entry} entry */
 export function arrive(entry) {
   gate.waiting.push(entry);
 }

@@ -3,14 +3,14 @@ import { answerFromEntry, commonInit, installKind, modifiersOf } from "./capture
 import { isSecretField } from "./passwords.js";
 import { MASK } from "./secrets.js";
 
-/** @import { Entry } from "../kernel/boot.js" */
+/** @import { KeyEntry } from "../protocol.js" */
 
 // Keys that say nothing about a password, and that a form needs.
 const HARMLESS = /^(Enter|Tab|Escape|Backspace|Delete|Arrow.*|Home|End)$/;
 /** The codes of those that are down. @type {Set<string>} */
 const secretKeys = new Set();
 
-/** @param {KeyboardEvent} event @param {any} target */
+/** @param {KeyboardEvent} event @param {any} target @returns {Partial<KeyEntry>} */
 function read(event, target) {
   // A password's last key may come up after the focus has moved on.
   const wasSecret = event.type === "keyup" && secretKeys.delete(event.code);
@@ -46,7 +46,7 @@ export function installKeyboard(realm) {
       });
     },
   });
-  /** @param {Entry} entry */
+  /** @param {KeyEntry} entry */
   const keyCode = (entry) => entry.key_code ?? 0;
   answerFromEntry(realm.KeyboardEvent, {
     keyCode,

@@ -8,10 +8,14 @@ import { receivers } from "./deliver.js";
 import { arrive } from "./gate.js";
 import { nodeAt, pathOf } from "./targets.js";
 
-/** @param {any} realm @param {string} name  As it stands in the members' names. */
+/** @import { LockEntry } from "../protocol.js" */
+
+/** @param {import("../kernel/boot.js").Realm} realm @param {string} name  As it stands in the members' names. */
 function tameLock(realm, name) {
   const property = `${name[0].toLowerCase()}${name.slice(1)}Element`;
-  const [change, error] = ["change", "error"].map((suffix) => name.toLowerCase() + suffix);
+  const [change, error] = /** @type {LockEntry["type"][]} */ (
+    ["change", "error"].map((suffix) => name.toLowerCase() + suffix)
+  );
   const holder = Object.getOwnPropertyDescriptor(realm.Document.prototype, property)?.get;
   withhold(realm, [change, error], ({ type }) => {
     const element = holder?.call(realm.document);
@@ -49,7 +53,8 @@ function tameLock(realm, name) {
   for (const prototype of [realm.Element.prototype, realm.Document.prototype]) {
     for (const member of Object.getOwnPropertyNames(prototype)) {
       const [, verb] = prefixed.exec(member) ?? [];
-      if (verb) pin(prototype, member, prototype[verb === "Request" ? `request${name}` : `exit${name}`]);
+      if (verb)
+        pin(prototype, member, /** @type {any} */ (prototype)[verb === "Request" ? `request${name}` : `exit${name}`]);
     }
   }
 }

@@ -5,7 +5,10 @@ import { listen, pin, wrap } from "../kernel/patch.js";
 import { answerFromEntry, commonInit, installKind, modifiersOf } from "./capture.js";
 import { boxOf, follows, nodeAt, pathOf } from "./targets.js";
 
-/** @import { Entry, Realm } from "../kernel/boot.js" */
+/**
+ * @import { Realm } from "../kernel/boot.js"
+ * @import { MouseEntry } from "../protocol.js"
+ */
 
 const PHASES = ["down", "move", "up", "over", "out", "enter", "leave"];
 const CLICKS = ["click", "auxclick", "contextmenu"];
@@ -19,14 +22,14 @@ const DRAGS = ["dragstart", "drag", "dragenter", "dragover", "dragleave", "drop"
 
 /** Leave out what the reader assumes. @template T @param {T} value @param {T} usual */
 const unless = (value, usual) => (value === usual ? undefined : value);
-/** @param {number} x @param {number} y */
+/** @param {number} x @param {number} y @returns {[number, number] | undefined} */
 const pair = (x, y) => (x || y ? [x, y] : undefined);
 /** @param {string} type */
 const usualButton = (type) => (/^pointer(?!down|up)|capture$/.test(type) ? -1 : 0);
-/** @param {Entry} entry */
+/** @param {MouseEntry} entry */
 const usualPressure = (entry) => (entry.buttons ? 0.5 : 0);
 
-/** The position within the target, where no border or transform is in the way. @param {Entry} entry @param {number} axis */
+/** The position within the target, where no border or transform is in the way. @param {MouseEntry} entry @param {number} axis */
 function usualOffset(entry, axis) {
   const offset = ((axis ? entry.y : entry.x) ?? 0) - (entry.box?.[axis] ?? 0);
   return POINTERS.includes(entry.type) ? offset : Math.round(offset);
@@ -40,7 +43,7 @@ let dragged = null;
 /** @param {any} event @param {any} target */
 function read(event, target) {
   const { type } = event;
-  /** @type {Entry} */
+  /** @type {MouseEntry} */
   const entry = {
     type,
     x: event.clientX,
@@ -80,7 +83,7 @@ function read(event, target) {
   return entry;
 }
 
-/** @param {Entry} entry @param {any} _target @param {any} realm */
+/** @param {MouseEntry} entry @param {any} _target @param {any} realm */
 function make(entry, _target, realm) {
   const { type } = entry;
   const init = commonInit(entry, realm);
@@ -112,13 +115,13 @@ function layerOf(target, realm) {
 
 /** Engines round positions differently, or drop them from events that a script makes. @param {any} realm */
 function answerFields(realm) {
-  /** @type {Parameters<typeof answerFromEntry>[1]} */
+  /** @type {Parameters<typeof answerFromEntry<MouseEntry>>[1]} */
   const fields = {
     which: (entry) =>
       /move|over|out|enter|leave|wheel/.test(entry.type) ? (entry.buttons ?? 0) & 1 : (entry.button ?? 0) + 1,
   };
   for (const [axis, name] of ["X", "Y"].entries()) {
-    const key = name.toLowerCase();
+    const key = /** @type {"x" | "y"} */ (name.toLowerCase());
     fields[key] = fields[`client${name}`] = fields[`screen${name}`] = (entry) => entry[key] ?? 0;
     fields[`page${name}`] = (entry) => (entry[key] ?? 0) + realm[`scroll${name}`];
     fields[`layer${name}`] = (entry, event) => Math.floor((entry[key] ?? 0) - layerOf(event.target, realm)[axis]);
@@ -127,7 +130,7 @@ function answerFields(realm) {
   }
   answerFromEntry(realm.MouseEvent, fields);
   answerFromEntry(realm.PointerEvent, {
-    pointerId: (entry) => entry.pointer ?? 1,
+    pointerId: (/** @type {MouseEntry} */ entry) => entry.pointer ?? 1,
     pointerType: (entry) => entry.device ?? "mouse",
     isPrimary: (entry) => !entry.secondary && POINTERS.includes(entry.type),
     pressure: (entry) => entry.pressure ?? usualPressure(entry),
@@ -136,8 +139,10 @@ function answerFields(realm) {
   });
   const deltas = ["deltaX", "deltaY", "deltaZ", "deltaMode", "wheelDeltaX", "wheelDeltaY"];
   answerFromEntry(realm.WheelEvent, {
-    ...Object.fromEntries(deltas.map((name, at) => [name, (/** @type {Entry} */ entry) => entry.delta?.[at] ?? 0])),
-    wheelDelta: (entry) => entry.delta?.[5] || entry.delta?.[4] || 0,
+    ...Object.fromEntries(
+      deltas.map((name, at) => [name, (/** @type {MouseEntry} */ entry) => entry.delta?.[at] ?? 0]),
+    ),
+    wheelDelta: (/** @type {MouseEntry} */ entry) => entry.delta?.[5] || entry.delta?.[4] || 0,
   });
   wrap(
     realm.PointerEvent.prototype,
@@ -185,7 +190,14 @@ function tameCapture(realm) {
 /** @param {Realm} realm */
 export function installMouse(realm) {
   installKind(realm, {
-    types: [...PHASES.map((phase) => `mouse${phase}`), ...POINTERS, ...CLICKS, ...DRAGS, "dblclick", "wheel"],
+    types: /** @type {MouseEntry["type"][]} */ ([
+      ...PHASES.map((phase) => `mouse${phase}`),
+      ...POINTERS,
+      ...CLICKS,
+      ...DRAGS,
+      "dblclick",
+      "wheel",
+    ]),
     read,
     make,
     // A click on a label causes a second one on its control.

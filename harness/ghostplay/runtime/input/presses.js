@@ -3,6 +3,8 @@ import { options, recording } from "../kernel/boot.js";
 import { persistent } from "../kernel/persistence.js";
 import { isDisabled, obstacleTo } from "./reach.js";
 
+/** @import { MouseEntry } from "../protocol.js" */
+
 /** The events of one press, in the order in which they come. A trace that was written by hand may have only some. */
 export const PRESSES = ["pointerdown", "touchstart", "mousedown", "click"];
 /** Called for each such press. The reason completes a sentence about the target. @type {((target: string, reason: string) => void)[]} */
@@ -11,8 +13,8 @@ export const onBlocked = [];
 const press = persistent("press", { first: PRESSES.length, isBlocked: false });
 
 /**
- * @param {import("../kernel/boot.js").Entry} entry @param {any} target
- * @param {Record<string, any>} point  The entry or one of its touches, as recorded. @param {number[]} place  Where that is today.
+ * @param {{type: string, detail?: number}} entry @param {any} target
+ * @param {Pick<MouseEntry, "target" | "x" | "y">} point  The entry or one of its touches, as recorded. @param {number[]} place  Where that is today.
  */
 export function checkPress({ type, detail }, target, point, place) {
   const step = PRESSES.indexOf(type);

@@ -2,6 +2,8 @@
 import { override, pin } from "../kernel/patch.js";
 import { installKind } from "./capture.js";
 
+/** @import { SensorEntry } from "../protocol.js" */
+
 const ANGLES = ["alpha", "beta", "gamma"];
 const AXES = ["x", "y", "z"];
 /** The fields of each event, in the order that the trace keeps them. @type {Record<string, string[][]>} */
@@ -13,7 +15,7 @@ const FIELDS = {
   ],
 };
 
-/** @param {string} type @returns {import("./capture.js").Kind} */
+/** @param {SensorEntry["type"]} type @returns {import("./capture.js").Kind<SensorEntry>} */
 const kindOf = (type) => ({
   types: [type],
   // A machine without the sensor sends nulls, by which games tell.
@@ -36,7 +38,7 @@ export function installSensors(realm) {
   function add(type, listener, settings) {
     if (Object.hasOwn(FIELDS, type) && !wanted.has(type)) {
       wanted.add(type);
-      installKind(realm, kindOf(type));
+      installKind(realm, kindOf(/** @type {SensorEntry["type"]} */ (type)));
     }
     addEventListener.call(realm, type, listener, settings);
   }

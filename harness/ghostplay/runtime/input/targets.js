@@ -2,6 +2,8 @@
 // A path starts at an id or a root. `frame` enters an iframe's document, and `shadow` a shadow root.
 import { dom } from "../kernel/dom.js";
 
+/** @import { MouseEntry } from "../protocol.js" */
+
 /** Closed ones too. @type {WeakMap<Element, ShadowRoot>} */
 export const shadowRoots = new WeakMap();
 
@@ -89,7 +91,7 @@ let wasCanvas = false;
 
 /**
  * A recorded position, moved with its target. A canvas of another size stretches it too.
- * @param {Record<string, any>} point @param {any} target
+ * @param {{type?: string} & Pick<MouseEntry, "buttons" | "x" | "y" | "box">} point @param {any} target
  */
 export function follows({ type, buttons, x = 0, y = 0, box }, target) {
   const now = box && target.isConnected && boxNow(target, box);

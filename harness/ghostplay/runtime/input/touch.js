@@ -6,17 +6,19 @@ import { receivers } from "./deliver.js";
 import { checkPress } from "./presses.js";
 import { boxOf, follows, nodeAt, pathOf, realmOf } from "./targets.js";
 
-/** @import { Entry } from "../kernel/boot.js" */
+/** @import { Touch as Point, TouchEntry } from "../protocol.js" */
 
 /** Whether the engine knows attributes such as `ontouchstart`. */
 let hasHandlers = false;
+/** @type {TouchEntry["type"][]} */
 const TYPES = ["touchstart", "touchmove", "touchend", "touchcancel"];
 /** A touch keeps its first target, even one that has left the page. @type {Map<number, any>} */
 const targets = new Map();
-/** @type {WeakMap<Entry, any[]>} */
+/** @typedef {{touch: {target: any, clientX: number, clientY: number}, recorded: Point, changed: boolean, down: boolean}} Finger */
+/** @type {WeakMap<TouchEntry, Finger[]>} */
 const built = new WeakMap();
 
-/** @param {any} event @param {any} target */
+/** @param {any} event @param {any} target @returns {Partial<TouchEntry>} */
 function read(event, target) {
   const changed = new Set(Array.from(event.changedTouches, (/** @type {Touch} */ touch) => touch.identifier));
   const lifted = /end|cancel/.test(event.type) ? event.changedTouches : [];
@@ -37,11 +39,11 @@ function read(event, target) {
 }
 const heard = new WeakSet();
 
-/** @param {Entry} entry */
+/** @param {TouchEntry} entry */
 function touchesOf(entry) {
   let touches = built.get(entry);
   if (touches) return touches;
-  touches = (entry.touches ?? []).map((/** @type {any} */ point) => {
+  touches = (entry.touches ?? []).map((point) => {
     const id = point.id ?? 0;
     const begins = entry.type === "touchstart" && !point.still;
     if (begins || !targets.has(id)) targets.set(id, nodeAt(point.target) ?? document.body);
@@ -52,11 +54,11 @@ function touchesOf(entry) {
     const touch = { identifier: id, target, ...fields, radiusX: 1, radiusY: 1, rotationAngle: 0, force: 1 };
     return { touch, recorded: point, changed: !point.still, down: point.still || !/end|cancel/.test(entry.type) };
   });
-  built.set(entry, /** @type {any[]} */ (touches));
-  return /** @type {any[]} */ (touches);
+  built.set(entry, touches);
+  return touches;
 }
 
-/** @param {(point: any, event: {target: unknown}) => boolean} keep @returns {(entry: Entry, event: {target: unknown}) => unknown} */
+/** @param {(point: Finger, event: {target: unknown}) => boolean} keep @returns {(entry: TouchEntry, event: {target: unknown}) => unknown} */
 const listOf = (keep) => (entry, event) => {
   const list = touchesOf(entry)
     .filter((point) => keep(point, event))
@@ -65,7 +67,7 @@ const listOf = (keep) => (entry, event) => {
   return list;
 };
 
-/** @param {Entry} entry */
+/** @param {TouchEntry} entry */
 function replayTouch(entry) {
   const changed = touchesOf(entry).filter((point) => point.changed);
   const named = nodeAt(entry.target);
@@ -97,7 +99,7 @@ const LISTS = {
   changedTouches: listOf((point) => point.changed),
 };
 
-/** @type {import("./capture.js").Kind} */
+/** @type {import("./capture.js").Kind<TouchEntry>} */
 const kind = { types: TYPES, read, make() {}, prepare: touchesOf };
 
 /** Games choose their controls by these signs, so each engine shows those of the recorded device. @param {any} realm */

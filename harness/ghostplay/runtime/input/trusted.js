@@ -7,12 +7,18 @@ import { capture } from "./capture.js";
 import { receivers } from "./deliver.js";
 import { follows, nodeAt, realmOf } from "./targets.js";
 
-/** @import { Entry, Steps } from "../kernel/boot.js" */
+/**
+ * @import { Steps } from "../kernel/boot.js"
+ * @import { Entry, InputAction, KeyEntry, MouseEntry } from "../protocol.js"
+ * @import { Receiver } from "./deliver.js"
+ * @typedef {Entry & Omit<MouseEntry, "type"> & Omit<KeyEntry, "type">} Input  A line of a pointer or of a key.
+ */
 
 const DERIVED = /^(mouse|pointer(?!lock)|touch)|capture$|click$|^(contextmenu|keypress)$/;
 // These follow from keys, but also come from pop-ups, the clipboard and input methods, which no driver works.
+/** @type {Entry["type"][]} */
 const PERHAPS_DERIVED = ["beforeinput", "input", "change", "submit", "cancel", "paste", "copy", "cut"];
-/** @type {Record<string, string>} */
+/** @type {Record<string, InputAction["kind"]>} */
 const GESTURES = {
   pointermove: "move",
   pointerdown: "down",
@@ -21,7 +27,7 @@ const GESTURES = {
   keydown: "keydown",
   keyup: "keyup",
 };
-/** @type {Record<string, string>} */
+/** @type {Record<string, InputAction["kind"]>} */
 const TOUCHES = { pointermove: "touchmove", pointerdown: "touchstart", pointerup: "touchend" };
 
 /** The whole pixel that the mouse and each finger is on. A driver's mouse starts in the corner. @type {Map<unknown, string>} */
@@ -32,7 +38,7 @@ let muted = false;
 /** The real events that the last gesture caused, by type and target. @type {Set<string>} */
 const caused = new Set();
 
-/** @param {Entry} entry */
+/** @param {Input} entry */
 function gestureOf(entry) {
   const target = nodeAt(entry.target) ?? document.body;
   let [x, y] = follows(entry, target);
@@ -45,7 +51,16 @@ function gestureOf(entry) {
   // A second button going down or up comes as a move.
   if (kind === "move" && entry.button !== undefined)
     kind = (entry.buttons ?? 0) & [1, 4, 2, 8, 16][button] ? "down" : "up";
-  return { kind, x, y, key, code, finger, button, delta: entry.delta?.slice(0, 2) };
+  return {
+    kind,
+    x,
+    y,
+    key,
+    code,
+    finger,
+    button,
+    delta: /** @type {InputAction["delta"]} */ (entry.delta?.slice(0, 2)),
+  };
 }
 
 /** Note where a gesture leaves its pointer, and say if it was on that pixel before. @param {ReturnType<typeof gestureOf>} gesture */
@@ -57,7 +72,7 @@ function staysOnPixel({ kind, x, y, finger }) {
   return stays;
 }
 
-/** @param {Entry} entry @param {(entry: Entry) => Steps | void} replay @returns {Steps} */
+/** @param {Input} entry @param {Receiver} replay @returns {Steps} */
 function* send(entry, replay) {
   const gesture = gestureOf(entry);
   // An engine may send nothing for a move within a pixel. The trace then gives its events.
@@ -78,7 +93,7 @@ function* send(entry, replay) {
   else yield* waitFor(`the driver's ${entry.type}`, seen);
 }
 
-/** Drivers cannot work the browser's drag and drop, so its events come from the trace. Only the button is left to lift. @param {Entry} entry @returns {Steps} */
+/** Drivers cannot work the browser's drag and drop, so its events come from the trace. Only the button is left to lift. @param {Input} entry @returns {Steps} */
 function* endDrag(entry) {
   const gesture = gestureOf({ ...entry, type: "pointerup" });
   staysOnPixel(gesture);
@@ -94,9 +109,9 @@ function stopScrolling(event) {
   if (event.isTrusted && (event.type === "wheel" || (isOnPage && scrolls))) event.preventDefault();
 }
 
-/** @param {string} type @param {(entry: Entry, replay: (entry: Entry) => Steps | void) => Steps | void} receive */
+/** @param {Entry["type"]} type @param {(entry: Input, replay: Receiver) => Steps | void} receive */
 function divert(type, receive) {
-  const replay = /** @type {(entry: Entry) => Steps | void} */ (receivers.get(type));
+  const replay = /** @type {Receiver} */ (receivers.get(type));
   receivers.set(type, (entry) => receive(entry, replay));
 }
 

@@ -1,4 +1,4 @@
-// <dialog>, <details> and popovers. The browser closes them for a real Escape only, and tells of changes in its own time.
+// <dialog>, <details> and popovers. The browser closes them for a real Escape only, and announces changes in its own time.
 import { recording } from "../kernel/boot.js";
 import { dom } from "../kernel/dom.js";
 import { fire, withhold } from "../kernel/patch.js";
@@ -7,10 +7,12 @@ import { receivers } from "./deliver.js";
 import { arrive } from "./gate.js";
 import { nodeAt, pathOf } from "./targets.js";
 
+/** @import { CancelEntry, ToggleEntry } from "../protocol.js" */
+
 /** A dialog may be gone from the page by the time that it hears of its closing. @type {WeakMap<object, any>} */
 const liveTargets = new WeakMap();
 
-/** @param {import("../kernel/boot.js").Entry} entry */
+/** @param {ToggleEntry} entry */
 function announce(entry) {
   const { type, value: newState } = entry;
   const target = liveTargets.get(entry) ?? nodeAt(entry.target);
@@ -31,7 +33,7 @@ export function installWidgets(realm) {
   installKind(realm, {
     types: ["cancel"],
     read: (event) => ({ detail: event.cancelable ? 1 : undefined }),
-    make({ detail }, target) {
+    make(/** @type {CancelEntry} */ { detail }, target) {
       if (fire(target, "cancel", { cancelable: Boolean(detail) }) && target.localName === "dialog") target.close();
     },
   });

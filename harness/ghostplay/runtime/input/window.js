@@ -13,7 +13,10 @@ import { receivers } from "./deliver.js";
 import { arrive } from "./gate.js";
 import { iframes, shownFrames } from "./targets.js";
 
-/** @import { Entry, Realm, Steps } from "../kernel/boot.js" */
+/**
+ * @import { Realm, Steps } from "../kernel/boot.js"
+ * @import { ResizeEntry } from "../protocol.js"
+ */
 
 const logged = persistent("window", { hidden: false, size: String(boot.header.viewport) });
 
@@ -66,8 +69,8 @@ const measure = () => String(sizes.map((get) => get?.call(self)));
 /** The size as the game has been told it; a window changes before its event comes. @type {number[] | null} */
 let told = null;
 
-/** @param {Entry} entry @returns {Steps} */
-function* resize({ values: size = [] }) {
+/** @param {ResizeEntry} entry @returns {Steps} */
+function* resize({ values: size }) {
   if (!recording) {
     yield flush({ resize: size, paused: true });
     yield* waitFor("the window's new size", reaches(size));
@@ -107,7 +110,8 @@ function tameSize(realm) {
   override(realm, "innerHeight", () => () => told?.[1]);
   addStep("poll", "window size", () => {
     const size = measure();
-    if (size !== logged.size) arrive({ type: "resize", values: size.split(",").map(Number) });
+    if (size !== logged.size)
+      arrive({ type: "resize", values: /** @type {[number, number]} */ (size.split(",").map(Number)) });
     logged.size = size;
   });
 }

@@ -66,7 +66,7 @@ export function startDelivery() {
   return () => real.clearInterval(timer);
 }
 
-/** Resolves once all that has been told has arrived. @param {import("./link.js").Batch} [fields] @returns {Promise<void>} */
+/** Resolves once all that has been reported has arrived. @param {import("./link.js").Fields} [fields] @returns {Promise<void>} */
 export function delivered(fields) {
   seal(fields);
   return new real.Promise((resolve) => {

@@ -1,22 +1,29 @@
-// Tells the server what the page saw, in numbered batches, so that none is lost or counted twice.
+// Reports to the server what the page saw, in numbered batches, so that none is lost or counted twice.
 
 import { endpoint } from "./endpoint.js";
 import { handedOver, persistent } from "./persistence.js";
 import { real } from "./real.js";
 
-/** The fields are those of `Batch` in `observation.py`. @typedef {Record<string, any>} Batch */
+/**
+ * @import { Batch, Command } from "../protocol.js"
+ * @typedef {Omit<Batch, "number">} Fields  `protocol/batch.py` explains them.
+ * @typedef {Required<Omit<Batch, "resize">>} Filled
+ * @typedef {{[Name in keyof Filled as Filled[Name] extends unknown[] ? Name : never]: Extract<Filled[Name], unknown[]>[number]}} Items
+ *   What each list of a batch holds.
+ * @typedef {{[List in keyof Items]: Items[List] extends string ? List : never}[keyof Items]} TextList
+ */
 
 const outbox = persistent("outbox", {
   number: 0,
-  open: /** @type {Batch} */ ({}),
+  open: /** @type {Fields} */ ({}),
   unsure: /** @type {Batch[]} */ ([]),
 });
 const said = new Set();
 
-/** Add to a list in the next batch. @param {string} list @param {unknown} item */
+/** Add to a list in the next batch. @template {keyof Items} List @param {List} list @param {Items[List]} item */
 export function report(list, item) {
   outbox.open[list] ??= [];
-  outbox.open[list].push(item);
+  /** @type {unknown[]} */ (outbox.open[list]).push(item);
 }
 
 /** Add this frame's item to a series of digests. @param {string} series @param {number} digest */
@@ -26,17 +33,17 @@ export function reportDigest(series, digest) {
   outbox.open.digests[series].push(digest >>> 0);
 }
 
-/** Whether this page has told it once. @param {string} list @param {string} item */
+/** Whether this page has reported it by `reportOnce`. @template {TextList} List @param {List} list @param {Items[List]} item */
 export const wasReported = (list, item) => said.has(`${list} ${item}`);
 
-/** @param {string} list @param {string} item */
+/** @template {TextList} List @param {List} list @param {Items[List]} item */
 export function reportOnce(list, item) {
   if (wasReported(list, item)) return;
   said.add(`${list} ${item}`);
   report(list, item);
 }
 
-/** Close the open batch, and hand over all that the server is not known to have. @param {Batch} [fields] */
+/** Close the open batch, and hand over all that the server is not known to have. @param {Fields} [fields] */
 export function seal(fields) {
   // The next number is the next page's by now.
   if (handedOver) return outbox.unsure;
@@ -54,7 +61,7 @@ export async function ask(path, init) {
   return JSON.parse(await real.responseText.call(response));
 }
 
-/** @param {Batch[]} batches @param {typeof ask} through */
+/** @param {Batch[]} batches @param {typeof ask} through @returns {Promise<Command>} */
 async function transmit(batches, through) {
   const last = batches.at(-1)?.number ?? -1;
   const answer = await through("batches", { method: "POST", body: real.stringify(batches) });
@@ -62,13 +69,13 @@ async function transmit(batches, through) {
   return answer;
 }
 
-/** Send what has been told. With `paused` among the fields, the answer is the next command. @param {Batch} [fields] */
+/** Send what has been reported. With `paused` among the fields, the answer is the next command. @param {Fields} [fields] */
 export const flush = (fields) => transmit(seal(fields), ask);
 
 /** Whether the last attempt to `send` failed. */
 export let isCutOff = false;
 
-/** Send the closed batches. @param {typeof ask} [through] @returns {Promise<any>} The answer, if one came. */
+/** Send the closed batches. @param {typeof ask} [through] @returns {Promise<Command | undefined>} The answer, if one came. */
 export async function send(through = ask) {
   const batches = [...outbox.unsure];
   try {
@@ -83,7 +90,7 @@ export async function send(through = ask) {
   }
 }
 
-/** Send without waiting. Whatever fails goes again with the next batch. @param {Batch} [fields] */
+/** Send without waiting. Whatever fails goes again with the next batch. @param {Fields} [fields] */
 export function post(fields) {
   seal(fields);
   send();

@@ -4,7 +4,10 @@
 //
 // Goldens depend on this order. A module names its step here, so the order of imports has no effect on it.
 
-/** @import { Entry, Steps } from "./boot.js" */
+/**
+ * @import { Steps } from "./boot.js"
+ * @import { Entry } from "../protocol.js"
+ */
 
 const ORDER = /** @type {const} */ ({
   // Before real time may pass, and before each input: catch whatever would run on by itself.

@@ -6,12 +6,14 @@ import { report, reportOnce } from "./link.js";
 import { namesInTrace } from "./masks.js";
 import { persistent } from "./persistence.js";
 
+/** @import { ReadingEntry } from "../protocol.js" */
+
 /** How often each question has been asked. @type {Record<string, number>} */
 const asked = persistent("readings", {});
-/** Each question's answers; a new one is kept only when it differs from the last. @type {Map<string, any[]>} */
+/** Each question's answers; a new one is kept only when it differs from the last. @type {Map<string, ReadingEntry[]>} */
 const answers = new Map();
 
-/** @param {import("./boot.js").Entry} entry */
+/** @param {ReadingEntry} entry */
 function keep(entry) {
   const known = answers.get(entry.key);
   if (known) known.push(entry);
@@ -33,6 +35,7 @@ export function reading(question, measure) {
   const values = measure();
   if (!recording) reportOnce("traits", "engine-bound");
   else if (String(values) !== String(last?.values)) {
+    /** @type {ReadingEntry & {frame: number}} */
     const entry = { frame: clock.frame + 1, type: "reading", key, nth, values };
     keep(entry);
     report("events", entry);

@@ -10,8 +10,9 @@ import { real } from "../kernel/real.js";
 /** @import { Steps } from "../kernel/boot.js" */
 
 const { fps } = boot.header;
+const rateFault = boot.hunt.faults.filter((line) => line.type === "fault").find(({ key }) => key === "display-rate");
 /** The display may be faster or slower than the trace, whose frames still number input and digests. */
-const rate = boot.hunt?.faults.find(({ key }) => key === "display-rate")?.values[0] ?? options.display_rate ?? fps;
+const rate = rateFault?.values[0] ?? options.display_rate ?? fps;
 const display = persistent("display", { paints: 0 });
 
 // The game's own time is reported as a mean over this many frames: browsers' clocks are too coarse for one.

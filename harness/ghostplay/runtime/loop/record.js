@@ -17,7 +17,10 @@ import { runFrame } from "./frame.js";
 import { replay } from "./replay.js";
 import { takeover } from "./takeover.js";
 
-/** @import { Steps } from "../kernel/boot.js" */
+/**
+ * @import { Steps } from "../kernel/boot.js"
+ * @import { Entry } from "../protocol.js"
+ */
 
 const FRAME_MS = 1000 / boot.header.fps;
 // After a longer stall the lost time is dropped, as nobody can play through a burst of frames.
@@ -68,7 +71,7 @@ function* takeInput() {
       for (const poll of phases.poll) poll();
       if (isNear() && !gate.waiting.length) return;
     }
-    while (gate.waiting.length) yield* deliver(log(/** @type {any} */ (gate.waiting.shift())));
+    while (gate.waiting.length) yield* deliver(log(/** @type {Entry} */ (gate.waiting.shift())));
     if (isHeld()) {
       yield* released();
       continue;

@@ -15,8 +15,12 @@ import { snapshot } from "./digests.js";
 import { runFrame } from "./frame.js";
 import { takeOver } from "./takeover.js";
 
-/** @import { Entry, Steps } from "../kernel/boot.js" */
+/**
+ * @import { Steps } from "../kernel/boot.js"
+ * @import { Command, Evaluated, Run, TraceEvent } from "../protocol.js"
+ */
 
+/** @type {{event: number, until: number, screenshot: boolean, present: Run["present"], answered: boolean}} */
 const place = persistent("replay", { event: 0, until: 0, screenshot: false, present: "nothing", answered: true });
 const REPORT_MS = 500;
 // A task ends between frames, while enough steps are left for a busy one.
@@ -46,7 +50,7 @@ function repaintAll() {
   }
 }
 
-/** @param {Entry[]} events @param {number} skipped  Events that earlier pages used. @returns {Steps} */
+/** @param {TraceEvent[]} events @param {number} skipped  Events that earlier pages used. @returns {Steps} */
 function* runFrames(events, skipped) {
   let reported = real.now();
   let rested = reported;
@@ -75,7 +79,7 @@ function* runFrames(events, skipped) {
   }
 }
 
-/** @param {string} expression */
+/** @param {string} expression @returns {Promise<Evaluated>} */
 async function evaluate(expression) {
   try {
     return { value: canonical(await globalEval(expression)) };
@@ -87,14 +91,14 @@ async function evaluate(expression) {
 /** Start fetching the trace while the page loads; the steps run once it has. @returns {Steps} */
 export function replay() {
   const skipped = place.event;
-  /** @type {Entry[]} */
+  /** @type {TraceEvent[]} */
   let events = [];
   const fetched = ask(`events?from=${skipped}`).then((list) => {
     events = list;
   });
   return (function* () {
     yield fetched;
-    /** @type {any} */
+    /** @type {import("../kernel/link.js").Fields} */
     let answer = {};
     for (;;) {
       if (!place.answered) {
@@ -102,8 +106,7 @@ export function replay() {
         place.answered = true;
         answer = { reached: snapshot() };
       }
-      /** @type {any} */
-      let command;
+      let command = /** @type {Command} */ ({ do: "wait" });
       yield flush({ ...answer, paused: true }).then((next) => {
         command = next;
       });

@@ -4,9 +4,11 @@ import { arrive } from "../input/gate.js";
 import { options, setRecording } from "../kernel/boot.js";
 import { persistent } from "../kernel/persistence.js";
 
+/** @import { Entry } from "../protocol.js" */
+
 export const takeover = persistent("takeover", { ahead: Boolean(options.takeover) });
 
-/** @param {import("../kernel/boot.js").Entry[]} first  Input that comes before any of the person's. */
+/** @param {Entry[]} first  Input that comes before any of the person's. */
 export function takeOver(first) {
   takeover.ahead = false;
   setRecording(true);

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from ghostplay.protocol.observation import Batch
+from ghostplay.protocol.batch import Batch
 from ghostplay.server.rewriting.edits import Edit
 
 Place = tuple[int, int]

@@ -40,7 +40,7 @@ byId("recorder").onsubmit = (/** @type {Event} */ event) => {
   byId("refusal").textContent = "";
   byId("new-name").blur();
   const scale = Math.max(1, Math.min(LARGEST_SCALE, Math.round(devicePixelRatio)));
-  const viewport = byId("own-size").checked ? screenSize : null;
+  const viewport = byId("own-size").checked ? /** @type {[number, number]} */ (screenSize) : null;
   act({ do: "record", name: byId("new-name").value, viewport, scale, touch });
 };
 

@@ -13,8 +13,9 @@ import { real } from "../../kernel/real.js";
 import { isFile, isListed, isOwn, mayBeApi } from "./addresses.js";
 import { pack, unpack } from "./bodies.js";
 
+/** @import { Entries, ResponseEntry } from "../../protocol.js" */
+
 /**
- * @import { Entry } from "../../kernel/boot.js"
  * @typedef {object} Answer
  * @property {number} status  0 for an opaque answer, and -1 for a failure.
  * @property {string} statusText
@@ -32,10 +33,10 @@ const TIMEOUT_MS = 2000;
 const TRANSPORT =
   /^(access-control-.*|cache-control|connection|content-(encoding|length)|keep-alive|transfer-encoding|vary)$/;
 
-/** @param {Record<string, any>} call */
+/** @param {{method: string, url: string, nth?: number}} call */
 const keyOf = ({ method, url, nth = 0 }) => `${method} ${url} ${nth}`;
-/** @param {string} type */
-const linesOf = (type) => boot.readings.filter((entry) => entry.type === type);
+/** @template {keyof Entries} Type @param {Type} type */
+const linesOf = (type) => /** @type {Entries[Type][]} */ (boot.readings.filter((entry) => entry.type === type));
 const responses = new Map(linesOf("response").map((entry) => [keyOf(entry), entry]));
 const requested = new Set(linesOf("request").map(keyOf));
 /** @param {string} key */
@@ -71,7 +72,7 @@ export function callOf(method, address) {
   return { method, url, nth };
 }
 
-/** The line for an answer, and the answer as a replay will give it. A file's line has no status. @param {Call} call @param {Answer} answer @returns {[Entry, Answer]} */
+/** The line for an answer, and the answer as a replay will give it. A file's line has no status. @param {Call} call @param {Answer} answer @returns {[ResponseEntry, Answer]} */
 function kept(call, answer) {
   reportSecrets();
   if (!isListed(call.url) && isFile(call.method, answer.headers)) return [{ type: "response", ...call }, answer];

@@ -13,6 +13,6 @@ export function pack(buffer) {
   }
 }
 
-/** @param {import("../../kernel/boot.js").Entry} entry @returns {ArrayBuffer} */
+/** @param {{data?: string, base64?: string}} entry @returns {ArrayBuffer} */
 export const unpack = ({ data = "", base64 }) =>
   (base64 ? Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)) : new TextEncoder().encode(data)).buffer;

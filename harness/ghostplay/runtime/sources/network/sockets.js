@@ -9,7 +9,7 @@ import { persistent } from "../../kernel/persistence.js";
 import { addressOf, isBlocked } from "./addresses.js";
 import { toBase64, unpack } from "./bodies.js";
 
-/** @import { Entry } from "../../kernel/boot.js" */
+/** @import { SocketEntry } from "../../protocol.js" */
 
 // A dev server's reload in mid-play would spoil the run, so its socket never opens.
 const HOT_RELOAD = /^vite-|(\b|_)hmr\b|live-?reload|browser-sync|sockjs-node|^\/ng-cli-ws|^\/esbuild$/;
@@ -17,18 +17,18 @@ const HOT_RELOAD = /^vite-|(\b|_)hmr\b|live-?reload|browser-sync|sockjs-node|^\/
 const HOT_RELOAD_CLIENT = /webpack-dev-server/;
 /** How many connections each URL has had. @type {Record<string, number>} */
 const counts = persistent("sockets", {});
-/** @type {Map<string, (entry: Entry) => void>} */
+/** @type {Map<string, (entry: SocketEntry) => void>} */
 const connections = new Map();
 
 /** Everything that comes in goes through `receive`, which `chaos` may replace. */
 export const sockets = {
-  /** @param {Entry} entry */
+  /** @param {SocketEntry} entry */
   receive: (entry) => connections.get(`${entry.url} ${entry.nth ?? 0}`)?.(entry),
 };
 
 /**
- * @param {URL} href @param {string[]} protocols @param {(entry: Entry) => void} receive
- * @returns {((key: string, fields?: object) => void) | null} While recording, logs an event of the real connection.
+ * @param {URL} href @param {string[]} protocols @param {(entry: SocketEntry) => void} receive
+ * @returns {((key: string, fields?: Partial<SocketEntry>) => void) | null} While recording, logs an event of the real connection.
  */
 function connect(href, protocols, receive) {
   if ([href.pathname, ...protocols].some((word) => HOT_RELOAD.test(word))) return null;
@@ -107,7 +107,7 @@ function standInWebSocket(realm) {
       return "";
     }
 
-    /** @param {Entry} entry */
+    /** @param {SocketEntry} entry */
     #receive(entry) {
       const { key: type, value = "", status: code } = entry;
       if (type === "open" && this.#readyState === 0) [this.#readyState, this.#protocol] = [1, value];
@@ -117,7 +117,7 @@ function standInWebSocket(realm) {
       else if (this.#readyState === 1) fire(this, "message", { data: this.#dataOf(entry) }, MessageEvent);
     }
 
-    /** @param {Entry} entry */
+    /** @param {SocketEntry} entry */
     #dataOf(entry) {
       if (entry.base64 === undefined) return entry.data ?? "";
       const bytes = new realm.Uint8Array(new Uint8Array(unpack(entry)));

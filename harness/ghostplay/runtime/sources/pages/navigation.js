@@ -18,7 +18,10 @@ import { finishWrites } from "../network/requests.js";
 import { sendCookies } from "../storage/cookies.js";
 import { loadInTurn } from "./frames.js";
 
-/** @import { Entry, Realm, Steps } from "../../kernel/boot.js" */
+/**
+ * @import { Realm, Steps } from "../../kernel/boot.js"
+ * @import { NavigateEntry, ReloadEntry } from "../../protocol.js"
+ */
 
 /**
  * `unasked`: the last page went without our say. `ahead`: so a replay has made a move that its trace still holds.
@@ -146,11 +149,11 @@ addStep("paint", "navigation", () => {
   return afterCallbacks && leave(afterCallbacks);
 });
 
-/** @param {Entry} entry */
-function follow({ type, url, late }) {
-  const go = () => (type === "reload" ? location.reload() : open(url));
+/** @param {NavigateEntry | ReloadEntry} entry */
+function follow(entry) {
+  const go = () => (entry.type === "reload" ? location.reload() : open(entry.url));
   if (journey.ahead) journey.ahead = false;
-  else if (late) afterCallbacks = go;
+  else if (entry.late) afterCallbacks = go;
   else return leave(go);
 }
 

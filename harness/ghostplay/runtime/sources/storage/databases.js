@@ -39,9 +39,21 @@ function holdUntil(label, target, types) {
   soon(tell);
 }
 
+/**
+ * @typedef {{name: string, version?: number, stores?: Store[]}} Database  One of the starting storage's `indexed_db`.
+ * @typedef {object} Store
+ * @property {string} name
+ * @property {string | string[]} [key_path]
+ * @property {boolean} [auto_increment]
+ * @property {Record<string, string | string[]>} [indexes]
+ * @property {{key?: IDBValidKey, value: unknown}[]} [records]
+ */
+
 /** @param {IDBFactory} factory @param {Function} open */
 function seed(factory, open) {
-  for (const { name, version = 1, stores = [] } of made.seeded ? [] : (boot.header.storage.indexed_db ?? [])) {
+  for (const { name, version = 1, stores = [] } of made.seeded
+    ? []
+    : /** @type {Database[]} */ (boot.header.storage.indexed_db ?? [])) {
     const request = open.call(factory, prefix + name, version);
     request.onupgradeneeded = () => {
       for (const { name, key_path: keyPath, auto_increment: autoIncrement, indexes = {}, records = [] } of stores) {

@@ -1,0 +1,146 @@
+"""What the page reports to the server."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from ghostplay.browsers.driver import InputAction
+from ghostplay.trace.schema import Event
+
+Trait = Literal[
+    "state",  # The config's `state` gave a value.
+    "state-changed",  # It gave more than one.
+    "newer-state-form",  # The state holds something that the first format of goldens wrote differently.
+    "engine-bound",  # The drawing may depend on the engine.
+    "webgl",  # The game asked for a WebGL context, and got it.
+    "webgl-refused",
+    "read-skipped-paint",  # The game read pixels that the shortcut had left out.
+    "pressed-the-unreachable",  # A hunt's input pressed something that no player could.
+    "started",  # A page of a recording has begun to take input.
+    "leaving",  # That page may be about to close, and has sent the whole play.
+]
+"""Something that is true of a run as a whole."""
+
+
+class Checkpoint(Struct, forbid_unknown_fields=True):
+    """What lies behind one frame's digests."""
+
+    frame: int
+    state: Any
+    calls: list[str]
+    text: str
+    styles: int = 0
+    """A digest of the page's style sheets and `style` attributes."""
+
+
+class PageError(Struct, forbid_unknown_fields=True):
+    frame: int
+    kind: Literal["error", "rejection"]
+    name: str
+    message: str
+    stack: str
+
+
+class FailedLoad(Struct, forbid_unknown_fields=True):
+    """One of the game's own files that did not load. A page reports each path once."""
+
+    frame: int
+    path: str
+    imported: bool = False
+    """It was asked for by `import()`."""
+
+
+class Fact(Struct, forbid_unknown_fields=True, frozen=True):
+    """Something that an oracle saw in one frame. What its subject and value mean is the oracle's own affair."""
+
+    oracle: str
+    frame: int
+    subject: str
+    value: str = ""
+
+
+class Violation(Struct, forbid_unknown_fields=True):
+    """A rule of the config that did not hold. An `unchecked` invariant threw in every frame."""
+
+    frame: int
+    kind: Literal["invariant", "unchecked", "eventually"]
+    name: str
+    message: str
+
+
+class Checked(Struct, forbid_unknown_fields=True):
+    """What came of a trace's `check` line. It has no states where the config's `when` did not hold."""
+
+    frame: int
+    key: str
+    name: str
+    states: list[Any] = []
+    data: str | None = None
+    thrown: str | None = None
+
+
+Feature = tuple[int, int, int]
+"""A place in the state, a value there, and the frame that first had it."""
+Aim = tuple[str | None, tuple[float, ...] | None]
+"""The target that an invented event hit, and its box. It has none if no browser would have sent it."""
+
+
+class Pause(Struct, forbid_unknown_fields=True):
+    """Where the run stands after a command to run."""
+
+    frame: int
+    state: Any
+    complaint: str
+    """Why `state` gave no value."""
+    painted: dict[str, int]
+    """For each busy surface, the frame from which it must be drawn for a screenshot taken now."""
+
+
+class Evaluated(Struct, forbid_unknown_fields=True):
+    value: Any = None
+    thrown: str | None = None
+
+
+class Batch(Struct, forbid_unknown_fields=True):
+    """One message from the page. The first four lists have an item for each frame."""
+
+    number: int
+    states: list[int] = []
+    drawings: list[int] = []
+    random_calls: list[int] = []
+    calls: list[int] = []
+    digests: dict[str, list[int]] = {}
+    """Each oracle's own series, with an item for each frame."""
+    frame_ms: list[float] = []
+    checkpoints: list[Checkpoint] = []
+    errors: list[PageError] = []
+    failed_loads: list[FailedLoad] = []
+    oracles: list[str] = []
+    """Those that look for facts in this run."""
+    facts: list[Fact] = []
+    untamed: list[str] = []
+    blocked: list[str] = []
+    notes: list[str] = []
+    traits: list[Trait] = []
+    read_back: list[str] = []
+    violations: list[Violation] = []
+    # While hunting
+    checked: list[Checked] = []
+    injected_faults: list[Event] = []
+    features: list[Feature] = []
+    aimed: list[Aim] = []
+    # While recording
+    events: list[Event] = []
+    secrets: list[str] = []
+    named_values: list[tuple[str, str]] = []
+    """What the game sent or asked for under a name, which may show it to be a secret."""
+    ended: bool = False
+    # With `paused`, the page waits for the answer.
+    paused: bool = False
+    reached: Pause | None = None
+    evaluated: Evaluated | None = None
+    resize: tuple[int, int] | None = None
+    gesture: InputAction | None = None
+    # Trouble
+    waiting: str | None = None
+    failure: str | None = None
