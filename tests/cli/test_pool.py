@@ -52,14 +52,14 @@ def test_rows_run_side_by_side(pool):
 
 
 def test_a_short_queue_is_not_worth_another_browser(pool, monkeypatch):
-    monkeypatch.setattr(pools, "_TIMEOUT", 3600)
+    monkeypatch.setattr(pools, "_LAUNCH_SECONDS", 3600)
     for future in [pool.submit("firefox", lambda _: None) for _ in range(50)]:
         future.result(60)
     assert len(pool.workers) == 1
 
 
 def test_a_long_queue_fills_the_machine_and_no_more(pool, monkeypatch):
-    monkeypatch.setattr(pools, "_TIMEOUT", 0.01)
+    monkeypatch.setattr(pools, "_LAUNCH_SECONDS", 0.01)
     meeting = threading.Barrier(4, timeout=60)
     for future in [pool.submit("firefox", lambda _: meeting.wait()) for _ in range(12)]:
         future.result()
@@ -67,7 +67,7 @@ def test_a_long_queue_fills_the_machine_and_no_more(pool, monkeypatch):
 
 
 def test_closing_drops_what_has_not_begun(pool, monkeypatch):
-    monkeypatch.setattr(pools, "_TIMEOUT", 3600)
+    monkeypatch.setattr(pools, "_LAUNCH_SECONDS", 3600)
     began, stopped, done = threading.Event(), threading.Event(), []
     monkeypatch.setattr(pools, "BrowserWorker", lambda *_: SimpleNamespace(driver=began.set, close=stopped.set))
     pool.submit("webkit", lambda _: stopped.wait(60))

@@ -15,7 +15,7 @@ from ghostplay.server.addresses import address_behind, own_addresses
 from support.processes import TIMEOUT
 from support.projects import make_trace, page, save_trace
 
-JOIN = "/__ghostplay/guest/join"
+JOIN = "/__ghostplay/interactive/join"
 
 
 class Client:
@@ -47,12 +47,12 @@ def test_only_a_browser_that_opened_the_url_is_answered(devices):
     welcome = owner.ask(owner.entrance)
     assert "HttpOnly" in welcome.headers["Set-Cookie"]
     key = owner.ask(JOIN, "POST").json()
-    script, watch = "/__ghostplay/guest/guests/static/guest.js", f"/__ghostplay/guest/{key}/watch/0"
+    script, watch = "/__ghostplay/interactive/static/connection.js", f"/__ghostplay/interactive/{key}/watch/0"
     assert [owner.ask(path).status for path in (script, watch, "/__ghostplay/runtime.js")] == [200] * 3
     assert owner.ask(JOIN, "POST", Origin="http://elsewhere.test").status == 403
     assert owner.ask(script, Host="elsewhere.test").status == 403
-    assert owner.ask("/__ghostplay/guest/guests/static/../server.py").status == 404
-    assert owner.ask(f"/__ghostplay/guest/{key}/act", "POST", '{"do": "anything"}').status == 400
+    assert owner.ask("/__ghostplay/interactive/static/../server.py").status == 404
+    assert owner.ask(f"/__ghostplay/interactive/{key}/act", "POST", '{"do": "anything"}').status == 400
     stranger.cookies = [owner.cookies[0][:-1], owner.cookies[1]]
     paths = ["/", "/index.html", script, watch, "/__ghostplay/runtime.js", "/__ghostplay/enter", owner.entrance[:-1]]
     assert {stranger.ask(path).status for path in paths} | {stranger.ask(JOIN, "POST").status} == {403}
@@ -88,7 +88,7 @@ def test_devices_that_leave_early_keep_their_rows_and_do_not_pass(devices):
         client = Client(server.url)
         client.ask(client.entrance)
         key = client.ask(JOIN, "POST", **{"User-Agent": "(Android 15) Firefox/140.0"}).json()
-        client.ask(f"/__ghostplay/guest/{key}/act", "POST", '{"do": "leave"}')
+        client.ask(f"/__ghostplay/interactive/{key}/act", "POST", '{"do": "leave"}')
         matrix.finished.get(timeout=TIMEOUT)
     rows = ["Android Firefox 140", "Android Firefox 140 (2)"]
     assert [(result.browser, result.outcome) for result in matrix.results()] == [(row, "error") for row in rows * 2]

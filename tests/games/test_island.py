@@ -13,7 +13,7 @@ def test_play_never_sticks_and_reaches_the_crown(js):
             invalid += !island.isState(island.state);
             // Merging only on a full board is the play most likely to jam it.
             if (island.state.board.includes(0)) continue;
-            if (twins(island.state)) island.move(...equal_pngs(island.state));
+            if (twins(island.state)) island.move(...twins(island.state));
             else stuck++;
         }
         return {stuck, invalid, best: island.state.best};

@@ -113,7 +113,7 @@ def test_play_goes_on_without_storage_or_server_and_uploads_sparingly(js):
 
 def test_the_newest_save_reaches_the_real_endpoint_through_loss_and_reordering(js):
     results = js("""
-        const {Uploader} = await use("island/sync"), {BrowserCache} = await use("island/storage");
+        const {Uploader} = await use("island/sync"), {Shelf} = await use("island/storage");
         const results = [];
         for (const seed of [1, 2, 3, 4, 5, 6]) {
             let random = seed, retry = null;
@@ -125,13 +125,13 @@ def test_the_newest_save_reaches_the_real_endpoint_through_loss_and_reordering(j
                 fetch: (...request) => new Promise((resolve, reject) => flying.push({request, resolve, reject})),
             };
             async function deliverAny() {
-                const [{request, resolve, reject}] = flying.splice(draw(flying.length), 1), injected = draw(5);
-                if (injected === 0) return reject(new TypeError("lost"));
+                const [{request, resolve, reject}] = flying.splice(draw(flying.length), 1), fate = draw(5);
+                if (fate === 0) return reject(new TypeError("lost"));
                 const response = await fetch(...request), body = await response.json();
-                if (injected > 1) resolve({status: response.status, json: async () => body});
+                if (fate > 1) resolve({status: response.status, json: async () => body});
                 for (let turn = 0; turn < 10; turn++) await null;
             }
-            const browser_cache = new BrowserCache(() => fakeStorage()), uploader = new Uploader(browser_cache, host);
+            const shelf = new Shelf(() => fakeStorage()), uploader = new Uploader(shelf, host);
             const {url} = uploader.status();
             // Another tab has been here first, with a revision that this one will reach or has yet to.
             await fetch(url, {method: "PUT", body: JSON.stringify({revision: seed * 2, save: "other"})});

@@ -55,10 +55,10 @@ def test_real_input_gives_the_golden_state(played):
     assert [result.final_state for result in results] == [expected] * 3
 
 
-def test_only_real_input_notices_a_cover_over_the_board(played):
+def test_made_and_real_input_both_notice_a_cover_over_the_board(played):
     cover = '<div style="left: 0"></div>'
     write_files(played.project.config.game.dir, {"index.html": page(SCRIPT, BODY + cover)})
-    assert outcomes(played.project.replay(rows=["chromium"])) == {"matched"}
+    assert [(r.outcome, r.oracle) for r in played.project.replay(rows=["chromium"])] == [("diverged", "presses")]
     assert outcomes(played.project.replay(rows=["chromium"], trusted=True)) == {"diverged"}
 
 

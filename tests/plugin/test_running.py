@@ -167,10 +167,10 @@ def test_workers_update_each_recording_once_and_together(folder, open_project):
     conftest = """
 from ghostplay import Project
 
-def counted(self, names, rows, update=Project.update):
+def counted(self, names, rows, update=Project.update, **more):
     with open("updates.txt", "a", encoding="utf-8") as log:
         log.write(f"{names[0].name} {len(rows)}\\n")
-    return update(self, names, rows)
+    return update(self, names, rows, **more)
 
 Project.update = counted
 """

@@ -42,7 +42,7 @@ def test_it_opens_on_the_first_failure_with_its_whole_diagnosis(show, results):
     for told in ["broken on chromium", "diverged at frame 3", "A regression", "fillRect(2)", "ghostplay replay r"]:
         assert told in detail.inner_text()
     assert detail.locator(".state tbody tr > *").all_inner_texts() == ["score", "1", "2"]
-    assert [page.locator(part).count() for part in [".worker", ".film img", ".pace polyline"]] == [4, 2, 2]
+    assert [page.locator(part).count() for part in [".lane", ".film img", ".pace polyline"]] == [4, 2, 2]
     assert (
         detail.locator(".stage img").evaluate_all(
             "all => Promise.all(all.map(i => i.decode().then(() => i.naturalWidth)))"

@@ -41,7 +41,7 @@ GAME_DATA = [
     {"tokens": [{"id": UUID, "color": "#ff00aa", "owner": "player1", "sprite": "t_8x8a.png", "cell": "e4"}]},
     {"secret": "waterfall", "secretsFound": 1234567, "secretLevel": {"id": UUID}, "secretDoor": "b2x9-north"},
     {
-        "secrets": [{"id": UUID, "room": "hidden_room_2", "hint": "VisualGolden behind the 3rd waterfall"}],
+        "secrets": [{"id": UUID, "room": "hidden_room_2", "hint": "Look behind the 3rd waterfall"}],
         "secretWord": "zephyr",
     },
     {"secrets": {"found": ["cave-1", "crystalGarden"], "total": 12}, "secretCode": "iddqd", "isSecret": True},

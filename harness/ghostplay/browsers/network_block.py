@@ -20,7 +20,7 @@ def port() -> int:
     # A port that is bound but not listening would do on Linux, but other systems are slow to refuse it.
     listener = socket.create_server((HOST, 0))
     atexit.register(listener.close)
-    threading.Thread(target=_serve, args=[listener], name="ghostplay-network_block", daemon=True).start()
+    threading.Thread(target=_serve, args=[listener], name="ghostplay-network-block", daemon=True).start()
     return int(listener.getsockname()[1])
 
 

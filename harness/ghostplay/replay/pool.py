@@ -18,7 +18,7 @@ from ghostplay.suggestions import did_you_mean
 
 T = TypeVar("T")
 # Seconds. The slowest browser takes about this long to start.
-_TIMEOUT = 2
+_LAUNCH_SECONDS = 2
 
 
 def choose_rows(config: Config, names: Sequence[str] = ()) -> list[str]:
@@ -72,7 +72,7 @@ class Pool:
         line = self._lines[row]
         line.append(queued)
         while not self._closed and (queued > min(line) or self._should_wait(row, queued)):
-            self._changed.wait(_TIMEOUT / 4)
+            self._changed.wait(_LAUNCH_SECONDS / 4)
         line.remove(queued)
         self._changed.notify_all()
 
@@ -83,7 +83,7 @@ class Pool:
         if self._busy.total() >= self.jobs:
             return True
         waited = time.monotonic() - max(queued, self._started.get(row, math.inf))
-        return not self.config.replay.jobs and waited < _TIMEOUT
+        return not self.config.replay.jobs and waited < _LAUNCH_SECONDS
 
     def submit(self, row: str, work: Callable[[BrowserWorker], T], among: int = 1) -> Future[T]:
         """Do `work` on one of the row's workers, in the background. `among` rows share the machine."""
