@@ -10,9 +10,8 @@ import { real } from "./kernel/real.js";
  */
 
 const REPORT_MS = 100;
-const realm = /** @type {any} */ (self);
+const realm = /** @type {typeof self & {__ghostplayBare: BareSettings}} */ (self);
 const script = /** @type {HTMLScriptElement} */ (document.currentScript);
-/** @type {BareSettings} */
 const { storage, imports } = realm.__ghostplayBare;
 script.remove();
 
@@ -36,7 +35,7 @@ function intercept(owner, name, handler) {
 const elementFailed = (event) => reportFailedLoad(fileOf(event.target));
 
 function hearErrors() {
-  /** @param {any} event */
+  /** @param {ErrorEvent} event */
   const heard = (event) =>
     event.target === self ? report({ error: describe(event.error ?? event.message) }) : elementFailed(event);
   addEventListener("error", heard, true);
@@ -131,9 +130,9 @@ for (const [name, answer] of Object.entries({
 }))
   intercept(self, name, { apply: () => answer });
 // No policy keeps a page from leaving for an outside host.
-realm.navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
+realm.navigation?.addEventListener("navigate", (event) => {
   if (event.destination.url.startsWith("http") && !pathOf(event.destination.url)) event.preventDefault();
 });
 if (storage) fillStorage(storage);
 // The game's own page may be in a frame of ours, which has no reporter.
-if (!self.frameElement || !(/** @type {any} */ (parent).__ghostplayBare)) countFrames();
+if (!self.frameElement || !(/** @type {typeof realm} */ (parent).__ghostplayBare)) countFrames();

@@ -63,7 +63,9 @@ import { installObservers } from "./sources/time/observers.js";
 import { installTime } from "./sources/time/time.js";
 import { installTimers } from "./sources/time/timers.js";
 
-/** @typedef {(realm: import("./kernel/boot.js").Realm) => void} Source */
+/** @import { OpenRealm, Realm } from "./kernel/boot.js" */
+
+/** @typedef {(realm: Realm) => void} Source */
 
 /** @type {Source[]} */
 const EVERYWHERE = [
@@ -140,14 +142,14 @@ const STAND_INS = [
   "PerformanceObserver",
 ];
 
-/** @param {any} realm @param {Source[]} sources */
+/** @param {OpenRealm} realm @param {Source[]} sources */
 function install(realm, sources) {
   const natives = new Map(STAND_INS.map((name) => [name, realm[name]]));
   for (const source of sources) source(realm);
   for (const [name, Native] of natives) if (Native && realm[name] !== Native) imitate(realm[name], Native);
 }
 
-/** The server rewrites a few members that cannot be replaced, such as `location.reload`, to go through `.__ghostplay`. @param {any} realm */
+/** The server rewrites a few members that cannot be replaced, such as `location.reload`, to go through `.__ghostplay`. @param {Realm} realm */
 function offerDetour(realm) {
   override(
     realm.Object.prototype,
@@ -169,7 +171,7 @@ function offerDetour(realm) {
 
 const closedHosts = new WeakSet();
 
-/** A closed root would hide an event's target from the recorder, so it only looks closed. @param {any} realm */
+/** A closed root would hide an event's target from the recorder, so it only looks closed. @param {Realm} realm */
 function followShadows(realm) {
   wrap(
     realm.Element.prototype,
@@ -193,7 +195,7 @@ function followShadows(realm) {
   );
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function tame(realm) {
   if (Object.hasOwn(realm, "__ghostplayTame")) return adoptDocument(realm);
   pin(realm, "__ghostplayTame", tame);

@@ -19,7 +19,7 @@ const SETTLE_ROUNDS = 8;
 const state = () => quietly(() => withState((value) => value));
 const form = () => quietly(stateNow).state;
 
-/** @typedef {{done: boolean, value?: any, thrown?: string}} Outcome */
+/** @typedef {{done: boolean, value?: unknown, thrown?: string}} Outcome */
 
 /** Start an expression, which may give a promise. @param {Function} expression @param {unknown} [argument] */
 function start(expression, argument) {

@@ -1,7 +1,7 @@
 // Keeps a state as it was, while the game goes on changing its own objects.
 
 const { keys, getPrototypeOf, create, prototype: objectPrototype } = Object;
-/** The objects being copied, each followed by its copy. @type {any[]} */
+/** The objects being copied, each followed by its copy. @type {unknown[]} */
 const trail = [];
 
 /** @param {unknown} value */

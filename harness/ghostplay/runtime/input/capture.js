@@ -57,7 +57,7 @@ export function answerFromEntry(Class, fields) {
   }
 }
 
-/** @template {DomEntry} One @param {Kind<One>} kind @param {any} event @param {any} target */
+/** @template {DomEntry} One @param {Kind<One>} kind @param {any} event @param {EventTarget} target */
 const entryOf = (kind, event, target) =>
   /** @type {One} */ ({ type: event.type, target: pathOf(target), ...kind.read(event, target) });
 

@@ -8,24 +8,27 @@ import { installPasswords, isSecretField } from "./passwords.js";
 import { MASK, noteEdit } from "./secrets.js";
 import { noteSelection, selectionOf } from "./selection.js";
 
-/** @import { FieldEntry } from "../protocol.js" */
+/**
+ * @import { Realm } from "../kernel/boot.js"
+ * @import { FieldEntry } from "../protocol.js"
+ */
 
 /** Text fields that have been typed in since their last `change`, and what was left in them. @type {WeakMap<object, string>} */
 const uncommitted = new WeakMap();
 
-/** @param {any} target */
+/** @param {HTMLInputElement} target */
 const isTyped = (target) => /^(text|textarea|search|url|tel|email|password)$/.test(target.type);
 
-/** @param {any} target */
+/** @param {HTMLInputElement} target */
 const isTicked = (target) => /^(checkbox|radio)$/.test(target.type);
 
-/** @param {string} type @param {any} target */
+/** @param {string} type @param {HTMLInputElement} target */
 function noteChange(type, target) {
   if (type === "input" && (isTyped(target) || target.type === "number")) uncommitted.set(target, target.value);
   if (type === "change") uncommitted.delete(target);
 }
 
-/** The game has taken the focus from a field. A browser sends `change` then only for text that was really typed. @param {any} field */
+/** The game has taken the focus from a field. A browser sends `change` then only for text that was really typed. @param {HTMLInputElement} field */
 export function commit(field) {
   const typed = uncommitted.get(field);
   if (uncommitted.delete(field) && typed === field.value) fire(field, "change", { bubbles: true });
@@ -60,7 +63,7 @@ function fill({ value = "", values }, target) {
   }
 }
 
-/** @param {FieldEntry} entry @param {any} target @param {any} realm */
+/** @param {FieldEntry} entry @param {any} target @param {Realm} realm */
 function make(entry, target, realm) {
   const { type, data = null, input_type: inputType } = entry;
   if (type === "submit") return target.requestSubmit?.();
@@ -69,7 +72,8 @@ function make(entry, target, realm) {
   const fills = type === "input" || (type === "change" && !isTyped(target));
   if (fills && !(recording && isSecretField(target))) fill(entry, target);
   noteChange(type, target);
-  if (type.startsWith("composition")) return new realm.CompositionEvent(type, init);
+  if (type.startsWith("composition"))
+    return new realm.CompositionEvent(type, /** @type {CompositionEventInit} */ (init));
   if (inputType) return new realm.InputEvent(type, init);
   const event = new realm.Event(type, init);
   if (/^(paste|copy|cut)$/.test(type)) {
@@ -80,7 +84,7 @@ function make(entry, target, realm) {
   return event;
 }
 
-/** @param {import("../kernel/boot.js").Realm} realm */
+/** @param {Realm} realm */
 export function installFields(realm) {
   installPasswords(realm);
   listen(realm, ["change"], (event) => {

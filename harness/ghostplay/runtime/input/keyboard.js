@@ -10,7 +10,7 @@ const HARMLESS = /^(Enter|Tab|Escape|Backspace|Delete|Arrow.*|Home|End)$/;
 /** The codes of those that are down. @type {Set<string>} */
 const secretKeys = new Set();
 
-/** @param {KeyboardEvent} event @param {any} target @returns {Partial<KeyEntry>} */
+/** @param {KeyboardEvent} event @param {EventTarget} target @returns {Partial<KeyEntry>} */
 function read(event, target) {
   // A password's last key may come up after the focus has moved on.
   const wasSecret = event.type === "keyup" && secretKeys.delete(event.code);

@@ -40,7 +40,7 @@ function tameLock(realm, name) {
       fire(element ?? nodeAt(entry.target) ?? document, type, { bubbles: true });
     });
   }
-  /** @param {any} native @returns {import("../kernel/patch.js").Method} */
+  /** @param {Function} native @returns {import("../kernel/patch.js").Method} */
   const request = (native) =>
     function (...args) {
       if (recording) native.apply(this, args)?.catch(() => {});

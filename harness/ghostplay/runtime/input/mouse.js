@@ -6,7 +6,7 @@ import { answerFromEntry, commonInit, installKind, modifiersOf } from "./capture
 import { boxOf, follows, nodeAt, pathOf } from "./targets.js";
 
 /**
- * @import { Realm } from "../kernel/boot.js"
+ * @import { OpenRealm, Realm } from "../kernel/boot.js"
  * @import { MouseEntry } from "../protocol.js"
  */
 
@@ -83,7 +83,7 @@ function read(event, target) {
   return entry;
 }
 
-/** @param {MouseEntry} entry @param {any} _target @param {any} realm */
+/** @param {MouseEntry} entry @param {any} _target @param {Realm} realm */
 function make(entry, _target, realm) {
   const { type } = entry;
   const init = commonInit(entry, realm);
@@ -113,7 +113,7 @@ function layerOf(target, realm) {
   return (node && boxOf(node)) ?? [-realm.scrollX, -realm.scrollY];
 }
 
-/** Engines round positions differently, or drop them from events that a script makes. @param {any} realm */
+/** Engines round positions differently, or drop them from events that a script makes. @param {OpenRealm} realm */
 function answerFields(realm) {
   /** @type {Parameters<typeof answerFromEntry<MouseEntry>>[1]} */
   const fields = {

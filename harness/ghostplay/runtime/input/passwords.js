@@ -4,6 +4,8 @@ import { dom } from "../kernel/dom.js";
 import { override, wrap } from "../kernel/patch.js";
 import { noteEdit } from "./secrets.js";
 
+/** @import { Realm } from "../kernel/boot.js" */
+
 // A replay types only masks, so it has nothing to watch for.
 const isWatching = recording && !boot.keep_secrets;
 const SECRET_KIND = /password|one-time-code|cc-/i;
@@ -17,7 +19,7 @@ const secretFields = new Set();
 /** Their ids and names, by which a twin is known. @type {Set<string>} */
 const names = new Set();
 
-/** @param {any} field @returns {string[]} */
+/** @param {HTMLInputElement} field @returns {string[]} */
 const namesOf = (field) => [field.id, field.name].filter(Boolean);
 
 /** @param {any} node @returns {any[]} */
@@ -73,14 +75,14 @@ if (isWatching) {
   });
 }
 
-/** No observer sees a field that is outside the page. @param {any} native @returns {import("../kernel/patch.js").Method} */
+/** No observer sees a field that is outside the page. @param {Function} native @returns {import("../kernel/patch.js").Method} */
 const lookingFirst = (native) =>
   function (...args) {
     isSecretField(this);
     return native.apply(this, args);
   };
 
-/** A copied value makes twins of two fields, whichever way it goes. @param {any} native @returns {import("../kernel/patch.js").Method} */
+/** A copied value makes twins of two fields, whichever way it goes. @param {Function} native @returns {import("../kernel/patch.js").Method} */
 const followingValue = (native) =>
   function (value) {
     native.call(this, value);
@@ -99,7 +101,7 @@ function noteCopy(original, copy) {
   return copy;
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installPasswords(realm) {
   if (!isWatching) return;
   override(realm.HTMLInputElement.prototype, "type", null, lookingFirst);

@@ -13,7 +13,7 @@ export const onBlocked = [];
 const press = persistent("press", { first: PRESSES.length, isBlocked: false });
 
 /**
- * @param {{type: string, detail?: number}} entry @param {any} target
+ * @param {{type: string, detail?: number}} entry @param {Element} target
  * @param {Pick<MouseEntry, "target" | "x" | "y">} point  The entry or one of its touches, as recorded. @param {number[]} place  Where that is today.
  */
 export function checkPress({ type, detail }, target, point, place) {

@@ -111,10 +111,10 @@ function scrollsClear(cover, target) {
   return isBar && isLong && !lineage(target).some(staysPut);
 }
 
-/** @param {any} target */
+/** @param {Element} target */
 export const isHidden = (target) => target.checkVisibility?.({ visibilityProperty: true }) === false;
 
-/** @param {any} target */
+/** @param {Element} target */
 export const isDisabled = (target) =>
   Boolean(target.closest?.("button, input, select, textarea")?.matches(":disabled"));
 
@@ -134,7 +134,7 @@ function whyAbsent(target, point) {
 
 /**
  * In another layout a player would have pressed elsewhere, so any spot on the target will do.
- * @param {any} target @param {number[]} point @param {boolean} isSameLayout @returns {{spot?: number[], reason?: string}}
+ * @param {Element} target @param {number[]} point @param {boolean} isSameLayout @returns {{spot?: number[], reason?: string}}
  */
 function reachInDocument(target, point, isSameLayout) {
   const hit = elementAt(target.ownerDocument, point);

@@ -22,7 +22,7 @@ export function logSelection(field) {
 }
 addStep("poll", "selection", () => logSelection(document.activeElement));
 
-/** An `input` line brings its own. @param {any} field */
+/** An `input` line brings its own. @param {HTMLInputElement} field */
 export const noteSelection = (field) => known.set(field, String(selectionOf(field)));
 
 receivers.set("select", ({ target, values, hidden }) => {

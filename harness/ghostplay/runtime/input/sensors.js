@@ -34,7 +34,7 @@ export function installSensors(realm) {
   /** Listening turns the sensors on, so it waits until the game does. @type {Set<string>} */
   const wanted = new Set();
   const { addEventListener } = realm;
-  /** @param {string} type @param {any} listener @param {any} [settings] */
+  /** @param {string} type @param {EventListenerOrEventListenerObject} listener @param {any} [settings] */
   function add(type, listener, settings) {
     if (Object.hasOwn(FIELDS, type) && !wanted.has(type)) {
       wanted.add(type);

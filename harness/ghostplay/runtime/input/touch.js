@@ -6,7 +6,10 @@ import { receivers } from "./deliver.js";
 import { checkPress } from "./presses.js";
 import { boxOf, follows, nodeAt, pathOf, realmOf } from "./targets.js";
 
-/** @import { Touch as Point, TouchEntry } from "../protocol.js" */
+/**
+ * @import { Realm } from "../kernel/boot.js"
+ * @import { Touch as Point, TouchEntry } from "../protocol.js"
+ */
 
 /** Whether the engine knows attributes such as `ontouchstart`. */
 let hasHandlers = false;
@@ -86,7 +89,7 @@ function replayTouch(entry) {
   target.dispatchEvent(event);
 }
 
-/** @param {any} target @param {string} name @param {any} realm */
+/** @param {any} target @param {string} name @param {Realm} realm */
 function compileHandlers(target, name, realm) {
   for (let node = target; node; node = node.parentElement) {
     if (node.hasAttribute?.(name)) node[name] ??= new realm.Function("event", node.getAttribute(name));
@@ -127,7 +130,7 @@ function showSigns(realm) {
   }
 }
 
-/** @param {import("../kernel/boot.js").Realm} realm */
+/** @param {Realm} realm */
 export function installTouch(realm) {
   showSigns(realm);
   installKind(realm, kind);

@@ -3,6 +3,7 @@
 /**
  * @import { Boot } from "../protocol.js"
  * @typedef {Window & typeof globalThis} Realm  A window or a worker's scope.
+ * @typedef {Realm & Record<string, any>} OpenRealm  The same, for members that are looked up by name or are not standard.
  * @typedef {Generator<Promise<unknown> | undefined, void, unknown>} Steps
  *   Work in steps. A bare `yield` lets promise callbacks drain; yielding a promise waits for it in real time.
  * @typedef {{name: string, now: number, origin: number}} WorkerStart  What a page adds for a worker that it starts.

@@ -1,6 +1,8 @@
 // Notices changes to the page, so that a frame without any costs nothing.
 import { override, wrap } from "./patch.js";
 
+/** @import { Realm } from "./boot.js" */
+
 export const dom = {
   /** Grows whenever style or layout may have changed. */
   version: 1,
@@ -20,7 +22,7 @@ const LOADERS =
   "img,script,link,style,iframe,audio,video,source,animate,animateMotion,animateTransform,marquee,object,embed";
 const SOURCES = new Set(["src", "srcset", "href", "rel"]);
 
-/** @param {any} element */
+/** @param {Node} element */
 function announce(element) {
   for (const arrival of dom.arrivals) arrival(element);
 }
@@ -70,7 +72,7 @@ export function watch(root) {
   });
 }
 
-/** An image or a sound that is copied, or parsed from markup, loads without ever entering the page. @param {any} realm */
+/** An image or a sound that is copied, or parsed from markup, loads without ever entering the page. @param {Realm} realm */
 export function watchDetached(realm) {
   wrap(
     realm.Node.prototype,

@@ -15,7 +15,7 @@ function placeholder(name, native) {
   };
 }
 
-/** @param {any} owner  A class or its prototype. @param {any} model  The browser's. */
+/** @param {any} owner  A class or its prototype. @param {object} model  The browser's. */
 function copyMembers(owner, model) {
   for (const name of Object.keys(model)) {
     const native = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(model, name));

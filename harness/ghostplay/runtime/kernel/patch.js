@@ -1,7 +1,7 @@
 // Replacing the browser's members, and standing between its events and the game.
 import { real } from "./real.js";
 
-/** @typedef {(this: any, ...args: any[]) => any} Method */
+/** @typedef {(this: any, ...args: any[]) => any} Method  It stands in for the browser's, so the game may pass it anything. */
 
 /**
  * Replace a method or constructor, where the engine has it.
@@ -36,7 +36,7 @@ function lookUp(owner, name) {
 
 /**
  * Replace an accessor, or add it. Each maker is given the native half.
- * @param {any} owner @param {string | symbol} name
+ * @param {object | undefined} owner @param {string | symbol} name
  * @param {((native: any) => Method) | null} makeGet @param {(native: any) => Method} [makeSet]
  */
 export function override(owner, name, makeGet, makeSet) {
@@ -109,10 +109,10 @@ export function listen(target, types, listener) {
   listeners.get(realm.Object)?.push({ onWindow: realm === target, types, listener });
 }
 
-/** Those on each window and its document, by its `Object`: an iframe's window stays the same from page to page. @type {WeakMap<object, {onWindow: boolean, types: string[], listener: any}[]>} */
+/** Those on each window and its document, by its `Object`: an iframe's window stays the same from page to page. @type {WeakMap<object, {onWindow: boolean, types: string[], listener: EventListener}[]>} */
 const listeners = new WeakMap();
 
-/** @param {EventTarget} target @param {string[]} types @param {(event: any) => void} listener */
+/** @param {EventTarget} target @param {string[]} types @param {EventListener} listener */
 function addListeners(target, types, listener) {
   for (const type of types)
     real.listen.call(target, type, listener, { capture: true, passive: /^touch|wheel/.test(type) });
@@ -138,8 +138,8 @@ export function withhold(target, types, heard) {
 
 /**
  * Dispatch an event with the given fields.
- * @param {EventTarget} target @param {string} type @param {Record<string, unknown>} [fields]
- * @param {new (type: string, init: any) => Event} [Kind]
+ * @param {EventTarget} target @param {string} type @param {EventInit & Record<string, unknown>} [fields]
+ * @param {new (type: string, init: EventInit) => Event} [Kind]
  */
 export function fire(target, type, fields = {}, Kind = Event) {
   const { bubbles, cancelable, ...rest } = fields;
@@ -148,7 +148,7 @@ export function fire(target, type, fields = {}, Kind = Event) {
   return target.dispatchEvent(event);
 }
 
-/** Give a stand-in class the `onload` style of listening. @param {any} prototype @param {string[]} types */
+/** Give a stand-in class the `onload` style of listening. @param {object} prototype @param {string[]} types */
 export function addHandlers(prototype, types) {
   for (const type of types) {
     const handlers = new WeakMap();
@@ -158,6 +158,7 @@ export function addHandlers(prototype, types) {
       get() {
         return handlers.get(this) ?? null;
       },
+      /** @this {EventTarget} */
       set(handler) {
         if (!handlers.has(this))
           this.addEventListener(type, (/** @type {Event} */ e) => handlers.get(this)?.call(this, e));
@@ -167,7 +168,7 @@ export function addHandlers(prototype, types) {
   }
 }
 
-/** Call the game's code as the browser would. @param {Function} callback @param {any} self @param {...any} args */
+/** Call the game's code as the browser would. @param {Function} callback @param {unknown} self @param {...unknown} args */
 export function invoke(callback, self, ...args) {
   try {
     callback.apply(self, args);

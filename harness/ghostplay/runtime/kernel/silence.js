@@ -14,7 +14,7 @@ export function silencer(types, applies = () => true) {
     silenced.add(target);
     withhold(target, types);
   }
-  /** Silence each instance just before the game first listens to it. @param {any} prototype */
+  /** Silence each instance just before the game first listens to it. @param {EventTarget | undefined} prototype */
   function getAhead(prototype) {
     if (!prototype) return;
     /** @type {(native: Function) => import("./patch.js").Method} */

@@ -7,7 +7,7 @@ const ROOM = 5 * 2 ** 20 - 100;
 const PIECE = /^ghostplay (\S+) (\d+)\n/;
 
 /** What the viewer's or a device's page keeps for the game's frame; see `stage.js`. @type {{text?: string, url?: string} | undefined} */
-export const hostStash = /** @type {any} */ (self.frameElement)?.ghostplayStash;
+export const hostStash = /** @type {Element & {ghostplayStash?: {}} | null} */ (self.frameElement)?.ghostplayStash;
 /** A window's name has no limit, but Chromium forgets what a page calls itself as it reloads. So it is used last. */
 export const outerWindow = self.frameElement ? parent : self;
 

@@ -90,7 +90,7 @@ function showBar() {
   delivery.watchers.push(() => host.isConnected && draw());
 }
 
-/** @param {any} event */
+/** @param {PointerEvent & Partial<TouchEvent>} event */
 function buttonUnder(event) {
   let { clientX: x, clientY: y } = event.changedTouches?.[0] ?? event;
   for (let view = event.view; view && view !== self && view.frameElement; view = view.parent) {
@@ -107,7 +107,7 @@ function buttonUnder(event) {
 /** Where the last press began, until its last event has come: a button, or null for the game. @type {HTMLElement | null | undefined} */
 let pressed;
 
-/** A drag that began on the game stays the game's, wherever it goes. @param {any} event */
+/** A drag that began on the game stays the game's, wherever it goes. @param {PointerEvent} event */
 function takesPointer(event) {
   const { type } = event;
   if (!buttons.size || !/^(pointer|mouse|touch)|click$|capture$|^contextmenu$/.test(type)) return false;

@@ -8,14 +8,17 @@ import { real } from "../kernel/real.js";
 import { detach, receive } from "../sources/threads/workers.js";
 import { paint, wantsPaint } from "../sources/time/timers.js";
 
+/** @import { Reply, Turn, TurnReport } from "../sources/threads/workers.js" */
+
 /** @returns {import("../kernel/boot.js").Steps} */
 export function serveTurns() {
-  const scope = /** @type {any} */ (self);
-  const post = scope.postMessage.bind(scope);
+  const scope = self;
+  /** @type {(report: TurnReport, transfer: Transferable[]) => void} */
+  const post = /** @type {Function} */ (scope.postMessage).bind(scope);
   const frameMs = 1000 / boot.header.fps;
-  /** @type {any[]} */
+  /** @type {Turn[]} */
   const turns = [];
-  /** @type {any[]} */
+  /** @type {Reply[]} */
   const replies = [];
   let wake = () => {};
   let closed = false;
@@ -44,7 +47,7 @@ export function serveTurns() {
           wake = () => resolve(undefined);
         });
       }
-      const { now, message } = turns.shift();
+      const { now, message } = /** @type {Turn} */ (turns.shift());
       yield* advanceTo(now);
       if (now - painted >= frameMs / 2) {
         painted = now;
@@ -61,7 +64,7 @@ export function serveTurns() {
       const sent = replies.splice(0);
       post(
         { replies: sent, due, closed, untamed },
-        sent.flatMap((reply) => reply.transfer ?? []),
+        sent.flatMap((reply) => ("transfer" in reply ? reply.transfer : [])),
       );
     }
   })();

@@ -2,6 +2,8 @@
 import { boot, options } from "../../kernel/boot.js";
 import { override, pin, withhold, wrap } from "../../kernel/patch.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 const { touch, viewport } = boot.header;
 const CORES = 4;
 /** Each media feature that depends on the machine, and the values that hold. @type {Record<string, string>} */
@@ -17,7 +19,7 @@ const STYLE = `* { scrollbar-width: none !important; ${boot.mode === "replay" ? 
 /** Layout is kept in sixtieths of a pixel by Firefox and in sixty-fourths by the others. @param {number} value */
 const snap = (value) => Math.round(value * 64) / 64;
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 function tamePage(realm) {
   const [width, height] = options.viewport ?? viewport;
   const screen = { width, height, availWidth: width, availHeight: height, colorDepth: 24, pixelDepth: 24 };

@@ -3,6 +3,8 @@ import { dom } from "../../kernel/dom.js";
 import { reportOnce } from "../../kernel/link.js";
 import { listen, wrap, wrapConstructor } from "../../kernel/patch.js";
 
+/** @import { OpenRealm } from "../../kernel/boot.js" */
+
 const CONSTRUCTORS = [
   "SharedWorker",
   "RTCPeerConnection",
@@ -59,7 +61,7 @@ const METHODS = [
   "XRSystem.requestSession",
 ];
 
-/** @param {any} realm */
+/** @param {OpenRealm} realm */
 export function installUntamed(realm) {
   for (const name of CONSTRUCTORS) {
     wrapConstructor(realm, name, (build, args) => {

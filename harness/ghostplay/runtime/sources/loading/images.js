@@ -35,10 +35,10 @@ const had = new Map();
 /** @type {any} */
 const natives = Object.getOwnPropertyDescriptors(self.HTMLImageElement?.prototype ?? {});
 
-/** @param {any} image */
+/** @param {HTMLImageElement} image */
 export const isLoading = (image) => Boolean(latest.get(image)?.meanwhile);
 
-/** WebKit may load again a file that the page has had. Meanwhile our copy stands in. @param {any} image */
+/** WebKit may load again a file that the page has had. Meanwhile our copy stands in. @param {HTMLImageElement} image */
 export const pixelsOf = (image) => latest.get(image)?.twin ?? image;
 
 /** An image of our own, whose events nobody hears. @param {string} url @param {string | null} [crossOrigin] */
@@ -48,7 +48,7 @@ export function copyOf(url, crossOrigin = null) {
   return image;
 }
 
-/** Its key in `had`. A game may make ever new data URLs, so only so many of those are kept. @param {any} element */
+/** Its key in `had`. A game may make ever new data URLs, so only so many of those are kept. @param {HTMLImageElement} element */
 function fileOf({ localName, srcset, src, crossOrigin, ownerDocument }) {
   if (localName !== "img" || srcset || ownerDocument !== document) return null;
   const key = `${crossOrigin} ${src}`;

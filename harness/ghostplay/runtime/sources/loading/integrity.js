@@ -3,6 +3,8 @@
 import { override, wrap } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 
+/** @import { OpenRealm } from "../../kernel/boot.js" */
+
 const HEADER = "X-Ghostplay-Integrity";
 /** Holds an element's hash. The server moves those in a page's markup here too. */
 const HELD = "data-ghostplay-integrity";
@@ -99,7 +101,7 @@ const holdingHashes = (native) =>
     return native.apply(this, args.map(withHashesHeld));
   };
 
-/** @param {any} realm */
+/** @param {OpenRealm} realm */
 export function installIntegrity(realm) {
   holdHashes(realm.HTMLScriptElement.prototype);
   holdHashes(realm.HTMLLinkElement.prototype);

@@ -4,6 +4,8 @@ import { inTurn, whenDone } from "../../kernel/loads.js";
 import { fire, invoke, override, pin, wrap } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 
+/** @import { OpenRealm, Realm } from "../../kernel/boot.js" */
+
 export const BODY = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"];
 /** Where each lives, and its names. @type {Record<string, string[]>} */
 const FUNCTIONS = {
@@ -39,10 +41,10 @@ const IDLE = {
   "ScreenOrientation.prototype": ["lock"],
 };
 
-/** @param {any} realm @param {string} path */
+/** @param {OpenRealm} realm @param {string} path */
 const ownerAt = (realm, path) => path.split(".").reduce((owner, name) => owner?.[name], realm);
 
-/** A stream made in script settles by promise callbacks alone. @param {any} realm @param {() => Promise<ArrayBuffer> | ArrayBuffer} read */
+/** A stream made in script settles by promise callbacks alone. @param {Realm} realm @param {() => Promise<ArrayBuffer> | ArrayBuffer} read */
 export function streamOf(realm, read) {
   return new realm.ReadableStream(
     {
@@ -56,7 +58,7 @@ export function streamOf(realm, read) {
   );
 }
 
-/** The browser's reader does the work out of the game's sight. @param {any} realm */
+/** The browser's reader does the work out of the game's sight. @param {Realm} realm */
 function tameFileReader(realm) {
   const Native = realm.FileReader;
   const { prototype } = Native;

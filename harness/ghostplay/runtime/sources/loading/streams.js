@@ -5,6 +5,8 @@ import { pin, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 import { BODY } from "./promises.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 /** Responses that were made from a stream. */
 const fed = new WeakSet();
 
@@ -16,7 +18,7 @@ async function chunksOf(stream) {
   return chunks;
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 function tameBodies(realm) {
   const { Response } = realm;
   wrapConstructor(realm, "Response", (build, args) => {
@@ -76,7 +78,7 @@ function tameCompression(realm) {
   }
 }
 
-/** It builds on `promises.js`. @param {import("../../kernel/boot.js").Realm} realm */
+/** It builds on `promises.js`. @param {Realm} realm */
 export function installStreams(realm) {
   tameBodies(realm);
   tameCompression(realm);

@@ -5,7 +5,9 @@ import { fire, invoke, pin, wrap } from "../../kernel/patch.js";
 import { isRecorded, reading } from "../../kernel/readings.js";
 import { silencer } from "../../kernel/silence.js";
 
-/** @param {any} realm */
+/** @import { Realm } from "../../kernel/boot.js" */
+
+/** @param {Realm} realm */
 export function installAudioDecoding(realm) {
   wrap(
     realm.BaseAudioContext?.prototype,

@@ -3,6 +3,8 @@ import { keepWith } from "../../kernel/handles.js";
 import { override, wrap } from "../../kernel/patch.js";
 import { toReal } from "./audio.js";
 
+/** @import { OpenRealm } from "../../kernel/boot.js" */
+
 /**
  * @typedef {{time: number, value: number, ramp?: "linear" | "exponential", decay?: number}} Change
  *   A ramp ends at `time`. A change with `decay` starts then, and nears its value for ever.
@@ -83,7 +85,7 @@ const METHODS = {
   },
 };
 
-/** @param {any} realm */
+/** @param {OpenRealm} realm */
 export function installAudioParams(realm) {
   if (!realm.AudioParam) return;
   // A parameter does not know its context, but its node does.

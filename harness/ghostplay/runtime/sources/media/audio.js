@@ -6,6 +6,8 @@ import { fire, override, withhold, wrap, wrapConstructor } from "../../kernel/pa
 import { real } from "../../kernel/real.js";
 import { silencer } from "../../kernel/silence.js";
 
+/** @import { OpenRealm, Realm } from "../../kernel/boot.js" */
+
 /**
  * @typedef {{state: string, seconds: number, since: number, sounds: Set<Sound>}} Player  An AudioContext's virtual side.
  * @typedef {{node: any, start: number, offset: number, end: number, stop: number, timer: {run: unknown} | null, isHeard: boolean}} Sound
@@ -47,7 +49,7 @@ function awaitEnd(player, sound) {
   });
 }
 
-/** @param {any} realm */
+/** @param {OpenRealm} realm */
 function tameContexts(realm) {
   const { prototype } = realm.AudioContext;
   const { suspend, resume } = prototype;
@@ -112,7 +114,7 @@ function tameContexts(realm) {
   }
 }
 
-/** @param {any} node @param {number} offset @param {number} [duration] @returns {number} Seconds for which it sounds. */
+/** @param {AudioBufferSourceNode} node @param {number} offset @param {number} [duration] @returns {number} Seconds for which it sounds. */
 function lengthOf({ buffer, loop, playbackRate, detune }, offset, duration) {
   if (!playbackRate) return Infinity;
   const length = Math.min(duration ?? Infinity, loop || !buffer ? Infinity : Math.max(0, buffer.duration - offset));
@@ -122,7 +124,7 @@ function lengthOf({ buffer, loop, playbackRate, detune }, offset, duration) {
 /** The browser throws for anything else. @param {unknown} value */
 const isTime = (value) => Number(value) >= 0 && Number(value) < Infinity;
 
-/** A replay starts no real sound: in a context that never runs it would never end, nor be freed. @param {any} realm */
+/** A replay starts no real sound: in a context that never runs it would never end, nor be freed. @param {Realm} realm */
 function tameSources(realm) {
   for (const { prototype } of [realm.AudioScheduledSourceNode, realm.AudioBufferSourceNode]) {
     wrap(
@@ -177,7 +179,7 @@ function tameSources(realm) {
   );
 }
 
-/** In a replay that stays one, nothing is wired to the speakers, where it would pile up. @param {any} realm */
+/** In a replay that stays one, nothing is wired to the speakers, where it would pile up. @param {Realm} realm */
 function spareDestination(realm) {
   for (const name of ["connect", "disconnect"]) {
     wrap(
@@ -193,7 +195,7 @@ function spareDestination(realm) {
   }
 }
 
-/** @param {import("../../kernel/boot.js").Realm} realm */
+/** @param {Realm} realm */
 export function installAudio(realm) {
   if (!realm.AudioContext) return;
   tameContexts(realm);

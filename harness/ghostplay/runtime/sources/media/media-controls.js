@@ -7,6 +7,8 @@ import { addStep } from "../../kernel/phases.js";
 import { real } from "../../kernel/real.js";
 import { announce, arrived, continueFrom, load, playbackOf, positionOf, seekVideos } from "./media.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 /** @param {unknown} _ @param {import("./media.js").Playback} playback */
 const wholeRange = (_, { duration }) => ({
   length: Number.isNaN(duration) ? 0 : 1,
@@ -29,7 +31,7 @@ const ANSWERS = {
   seekable: wholeRange,
 };
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 function tameControls(realm) {
   const { prototype } = realm.HTMLMediaElement;
   wrap(
@@ -134,7 +136,7 @@ function tameControls(realm) {
   }
 }
 
-/** An element outside the page loads too, once it has a source. @param {any} prototype */
+/** An element outside the page loads too, once it has a source. @param {object} prototype */
 function noticeSources(prototype) {
   for (const name of ["setAttribute", "append", "appendChild"]) {
     wrap(
@@ -152,7 +154,7 @@ function noticeSources(prototype) {
   }
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installMedia(realm) {
   for (const [name, answer] of Object.entries(ANSWERS)) {
     override(

@@ -80,7 +80,7 @@ function unloaded(url) {
   return { url, duration: Number.NaN, failed: false, paused: true, position: 0, since: 0, timer: null, owed: [] };
 }
 
-/** @param {any} element @returns {Playback} */
+/** @param {HTMLMediaElement} element @returns {Playback} */
 export function playbackOf(element) {
   if (!playbacks.has(element)) {
     withhold(element, EVENTS);
@@ -89,7 +89,7 @@ export function playbackOf(element) {
   return /** @type {Playback} */ (playbacks.get(element));
 }
 
-/** @param {any} element */
+/** @param {HTMLMediaElement} element */
 export function positionOf(element) {
   const { paused, position, since, duration } = playbackOf(element);
   if (paused || Number.isNaN(duration)) return position;
@@ -97,14 +97,14 @@ export function positionOf(element) {
   return element.loop && duration ? reached % duration : Math.min(reached, duration);
 }
 
-/** @param {any} element @param {string[]} types */
+/** @param {HTMLMediaElement} element @param {string[]} types */
 export function announce(element, ...types) {
   const { owed } = playbackOf(element);
   owed.push(...types);
   for (const _ of types) nextTask(() => owed.length && fire(element, String(owed.shift())));
 }
 
-/** Go on from `position`, and wait for the next update or the end. @param {any} element @param {number} position */
+/** Go on from `position`, and wait for the next update or the end. @param {HTMLMediaElement} element @param {number} position */
 export function continueFrom(element, position) {
   const playback = Object.assign(playbackOf(element), { position, since: clock.now });
   if (playback.timer) playback.timer.run = null;
@@ -117,13 +117,13 @@ export function continueFrom(element, position) {
   });
 }
 
-/** @param {any} element */
+/** @param {HTMLMediaElement} element */
 function sourceOf(element) {
   const playable = [...element.querySelectorAll("source")].find(({ type }) => !type || element.canPlayType(type));
   return element.getAttribute("src") ? element.src : (playable?.src ?? "");
 }
 
-/** @param {any} element */
+/** @param {HTMLMediaElement} element */
 export function load(element) {
   const url = sourceOf(element);
   const playback = { ...unloaded(url), timer: playbackOf(element).timer };

@@ -4,11 +4,13 @@ import { real } from "../../kernel/real.js";
 import { streamOf } from "../loading/promises.js";
 import { network } from "./requests.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 const BODILESS = [204, 205, 304];
 /** @type {WeakMap<Response, {answer: import("./api.js").Answer, request: Request, stream?: ReadableStream}>} */
 const origins = new WeakMap();
 
-/** @param {any} realm @param {import("./api.js").Answer} answer @param {Request} request */
+/** @param {Realm} realm @param {import("./api.js").Answer} answer @param {Request} request */
 function responseOf(realm, answer, request) {
   const { status, statusText, headers, url, body } = answer;
   const response = status
@@ -22,7 +24,7 @@ function responseOf(realm, answer, request) {
   return response;
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installFetch(realm) {
   wrap(
     realm,

@@ -9,7 +9,10 @@ import { persistent } from "../../kernel/persistence.js";
 import { addressOf, isBlocked } from "./addresses.js";
 import { toBase64, unpack } from "./bodies.js";
 
-/** @import { SocketEntry } from "../../protocol.js" */
+/**
+ * @import { Realm } from "../../kernel/boot.js"
+ * @import { SocketEntry } from "../../protocol.js"
+ */
 
 // A dev server's reload in mid-play would spoil the run, so its socket never opens.
 const HOT_RELOAD = /^vite-|(\b|_)hmr\b|live-?reload|browser-sync|sockjs-node|^\/ng-cli-ws|^\/esbuild$/;
@@ -45,7 +48,7 @@ function connect(href, protocols, receive) {
   };
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 function standInWebSocket(realm) {
   const Native = realm.WebSocket;
   return class WebSocket extends EventTarget {
@@ -138,7 +141,7 @@ function standInWebSocket(realm) {
   };
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 function standInEventSource(realm) {
   const Native = realm.EventSource;
   return class EventSource extends EventTarget {
@@ -181,7 +184,7 @@ function standInEventSource(realm) {
       return this.#withCredentials;
     }
 
-    /** @param {string} type @param {any} listener @param {any} [settings] */
+    /** @param {string} type @param {EventListenerOrEventListenerObject} listener @param {any} [settings] */
     addEventListener(type, listener, settings) {
       this.#forward(type);
       super.addEventListener(type, listener, settings);
@@ -194,7 +197,7 @@ function standInEventSource(realm) {
   };
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installSockets(realm) {
   for (const Class of [standInWebSocket(realm), standInEventSource(realm)]) pin(realm, Class.name, Class);
   receivers.set("socket", (entry) => sockets.receive(entry));

@@ -6,6 +6,8 @@ import { blocking } from "../../kernel/pump.js";
 import { FAILURE } from "./api.js";
 import { answerOf, network, sendNow } from "./requests.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 /** @param {globalThis.XMLHttpRequest} native @param {Request} request @param {any} body */
 function loadNow(native, request, body) {
   native.open(request.method, request.url, false);
@@ -27,7 +29,7 @@ function loadNow(native, request, body) {
   return answerOf(request, { status, statusText, headers, url }, bytes.buffer);
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installXhr(realm) {
   const Native = realm.XMLHttpRequest;
   class XMLHttpRequestEventTarget extends EventTarget {}

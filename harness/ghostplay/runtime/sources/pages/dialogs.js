@@ -8,10 +8,12 @@ import { wrap } from "../../kernel/patch.js";
 import { persistent } from "../../kernel/persistence.js";
 import { blocking } from "../../kernel/pump.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 const shown = persistent("dialogs", { count: 0 });
 const answers = boot.readings.filter((entry) => entry.type === "dialog");
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installDialogs(realm) {
   for (const key of ["alert", "confirm", "prompt"]) {
     wrap(realm, key, (native) => (...args) => {

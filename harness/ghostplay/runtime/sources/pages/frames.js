@@ -18,7 +18,7 @@ const { setAttribute } = self.Element?.prototype ?? {};
 const documentOf =
   self.HTMLIFrameElement && Object.getOwnPropertyDescriptor(HTMLIFrameElement.prototype, "contentDocument")?.get;
 
-/** @param {any} view */
+/** @param {Window} view */
 const tame = (view) => /** @type {any} */ (self).__ghostplayTame(view);
 
 /** An iframe that is removed meanwhile sends no event. @param {Element} frame @param {() => boolean} [isDone] */
@@ -52,7 +52,7 @@ function showInTurn(frame) {
   });
 }
 
-/** @param {any} frame */
+/** @param {HTMLIFrameElement} frame */
 function tameIfEmpty(frame) {
   const inside = documentOf?.call(frame);
   if (inside?.URL === "about:blank" && !frame.srcdoc && /^(|about:blank|javascript:.*)$/.test(frame.src))
@@ -73,7 +73,7 @@ function arrived(frame) {
   hold("an iframe", loaded(frame));
 }
 
-/** @param {any} prototype */
+/** @param {object} prototype */
 function tameElement(prototype) {
   for (const name of ["contentWindow", "contentDocument"]) {
     override(

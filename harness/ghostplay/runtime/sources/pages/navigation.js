@@ -1,4 +1,4 @@
-// Reloads and moves to another page. A page is left between frames, and the next one carries the run on.
+// Reloads and moves to another page. A page is left between frames, and the next one continues the run.
 
 import { receivers } from "../../input/deliver.js";
 import { gate, log } from "../../input/gate.js";
@@ -54,7 +54,7 @@ export function ignoreLeaving() {
   left = true;
 }
 
-/** The run is over, and no page carries it on. */
+/** The run is over, and no page continues it. */
 export function finish() {
   left = finished = true;
 }

@@ -4,7 +4,9 @@ import { inTurn } from "../../kernel/loads.js";
 import { override, wrap } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 
-/** @param {any} realm */
+/** @import { Realm } from "../../kernel/boot.js" */
+
+/** @param {Realm} realm */
 export function installServiceWorkers(realm) {
   const prototype = realm.ServiceWorkerContainer?.prototype;
   /** @template T @param {T} value */

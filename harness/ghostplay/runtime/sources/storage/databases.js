@@ -7,6 +7,8 @@ import { fire, listen, override, pin, wrap } from "../../kernel/patch.js";
 import { persistent } from "../../kernel/persistence.js";
 import { real } from "../../kernel/real.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 const MARK = "ghostplay:";
 const prefix = `${MARK}${boot.id}:`;
 const made = persistent("databases", { seeded: Boolean(boot.worker) });
@@ -17,10 +19,10 @@ const shown = (name) => name.replace(prefix, "");
 
 /** Stop the clock until one of the events, which the game then gets in its turn. @param {string} label @param {EventTarget} target @param {string[]} types */
 function holdUntil(label, target, types) {
-  /** @type {any[]} */
+  /** @type {IDBVersionChangeEvent[]} */
   const heard = [];
-  const tell = () => {
-    const { type, bubbles, cancelable, oldVersion, newVersion } = heard.shift();
+  const announce = () => {
+    const { type, bubbles, cancelable, oldVersion, newVersion } = /** @type {IDBVersionChangeEvent} */ (heard.shift());
     fire(target, type, { bubbles, cancelable, oldVersion, newVersion });
   };
   let isHolding = true;
@@ -30,13 +32,13 @@ function holdUntil(label, target, types) {
       event.stopImmediatePropagation();
       heard.push(event);
       if (event.type === "blocked") reportOnce("untamed", "an IndexedDB upgrade that an open connection blocks");
-      if (!isHolding) soon(tell);
+      if (!isHolding) soon(announce);
       isHolding = false;
       resolve(undefined);
     });
   });
   hold(label, ended);
-  soon(tell);
+  soon(announce);
 }
 
 /**
@@ -144,7 +146,7 @@ function tameIndexedDb(realm) {
   }
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 function tameCaches(realm) {
   const storage = realm.CacheStorage?.prototype;
   for (const name of ["open", "has", "delete"]) {
@@ -181,7 +183,7 @@ function tameCaches(realm) {
   );
 }
 
-/** @param {import("../../kernel/boot.js").Realm} realm */
+/** @param {Realm} realm */
 export function installDatabases(realm) {
   tameIndexedDb(realm);
   tameCaches(realm);

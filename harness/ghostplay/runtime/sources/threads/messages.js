@@ -5,6 +5,8 @@ import { nextTask } from "../../kernel/loads.js";
 import { fire, override, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 /** @typedef {{peer: any, started: boolean, inbox: object[]}} End */
 
 /** Ports whose both ends are in this page. @type {WeakMap<object, End>} */
@@ -28,7 +30,7 @@ export function giveUp(port) {
   reportOnce("untamed", "a MessagePort shared with a worker");
 }
 
-/** Ports stay the objects that they are, so that their ends remain paired. @param {any} realm @param {unknown} data @param {any[]} transfer */
+/** Ports stay the objects that they are, so that their ends remain paired. @param {Realm} realm @param {unknown} data @param {any[]} transfer */
 function copied(realm, data, transfer) {
   const ports = transfer.filter(isPort);
   const clone = realm === self ? real.structuredClone : realm.structuredClone;
@@ -47,7 +49,7 @@ function drain(port) {
     nextTask(() => void fire(port, "message", { ...fields }, MessageEvent));
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 function tamePorts(realm) {
   const { prototype } = realm.MessagePort;
   wrapConstructor(realm, "MessageChannel", (build, args) => {
@@ -67,7 +69,7 @@ function tamePorts(realm) {
         drain(end.peer);
       },
   );
-  /** @param {any} native @returns {import("../../kernel/patch.js").Method} */
+  /** @param {Function} native @returns {import("../../kernel/patch.js").Method} */
   const starting = (native) =>
     function (...args) {
       native.apply(this, args);
@@ -89,7 +91,7 @@ function tamePorts(realm) {
   );
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 function tameBroadcasts(realm) {
   wrapConstructor(realm, "BroadcastChannel", (build, args) => {
     const channel = build(args);
@@ -137,7 +139,7 @@ function sender(target) {
   return [target, ...others].find(runsIt) ?? (target === self ? others[0] : self);
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installMessages(realm) {
   tamePorts(realm);
   tameBroadcasts(realm);

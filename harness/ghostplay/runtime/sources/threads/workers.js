@@ -9,11 +9,18 @@ import { fire, listen, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 import { giveUp, isA, isPort, transferOf } from "./messages.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 /**
+ * @typedef {{data: unknown, transfer: Transferable[]}} Message
+ * @typedef {{now: number, message?: Message}} Turn  What the page posts to a worker.
+ * @typedef {Message | {error: {message: string, lineno: number}}} Reply
+ * @typedef {{replies: Reply[], due: number, closed: boolean, untamed: string[]}} TurnReport  What the worker posts back.
+ *
  * @typedef {object} Link
  * @property {URL} url
- * @property {Function} post
- * @property {((answer: any) => void)[]} waiting  One for each turn that the worker has yet to report on.
+ * @property {(turn: Turn, transfer: Transferable[]) => void} post
+ * @property {((answer: TurnReport | null) => void)[]} waiting  One for each turn that the worker has yet to report on.
  * @property {{run: unknown} | null} timer
  * @property {boolean} closed  It takes no more turns. This may be learnt in real time, so the game must not see it.
  * @property {boolean} dead  The game has ended it, and hears no more from it.
@@ -31,7 +38,7 @@ const canvasHandles = new Set();
 
 const isBitmap = isA("ImageBitmap");
 
-/** Take a message from its sender now, as `postMessage` does. @param {unknown} data @param {any} given */
+/** Take a message from its sender now, as `postMessage` does. @param {unknown} data @param {any} given @returns {Message} */
 export function detach(data, given) {
   const all = transferOf(given);
   all.filter(isPort).forEach(giveUp);
@@ -43,15 +50,15 @@ export function detach(data, given) {
   return message;
 }
 
-/** @param {EventTarget} target @param {{data: unknown, transfer: any[]}} message */
+/** @param {EventTarget} target @param {Message} message */
 export const receive = (target, { data, transfer }) =>
   fire(target, "message", { data, ports: transfer.filter(isPort) }, MessageEvent);
 
-/** Let the worker run up to now, with a message or without. @param {any} worker @param {{transfer: any[]}} [message] */
+/** Let the worker run up to now, with a message or without. @param {Worker} worker @param {Message} [message] */
 function turn(worker, message) {
   const link = /** @type {Link} */ (links.get(worker));
   if (link.closed) return;
-  /** @type {any} */
+  /** @type {TurnReport | undefined} */
   let answer;
   const done = new real.Promise((resolve) => link.waiting.push(resolve)).then((given) => {
     answer = given;
@@ -67,7 +74,7 @@ function turn(worker, message) {
       if (answer.due < Infinity) link.timer = after(Math.max(0, answer.due - clock.now), () => turn(worker));
       for (const reply of answer.replies) {
         if (link.dead) return;
-        if (!reply.error) receive(worker, reply);
+        if (!("error" in reply)) receive(worker, reply);
         else if (fire(worker, "error", { ...reply.error, cancelable: true }, ErrorEvent))
           reportThrown("error", workerError(reply.error.message, link.url), "");
         yield;
@@ -96,7 +103,7 @@ function withRuntime(url, isModule) {
   return createObjectURL(new Blob([source], { type: "text/javascript" }));
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installWorkers(realm) {
   if (!realm.Worker) return;
   const { postMessage } = realm.Worker.prototype;

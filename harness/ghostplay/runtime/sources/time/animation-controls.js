@@ -6,7 +6,10 @@ import { soon } from "../../kernel/loads.js";
 import { fire, override, wrap } from "../../kernel/patch.js";
 import { commanded, natively, running, take } from "./animations.js";
 
-/** @import { Progress } from "./animations.js" */
+/**
+ * @import { Realm } from "../../kernel/boot.js"
+ * @import { Progress } from "./animations.js"
+ */
 
 /** @type {Record<string, (progress: Progress, animation: Animation) => unknown>} */
 const ANSWERS = {
@@ -15,7 +18,7 @@ const ANSWERS = {
     playState === "running" ? time - origin - (rate && position / rate) : null,
 };
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 function tameAnimation(realm) {
   const { prototype } = realm.Animation;
   const seek = Object.getOwnPropertyDescriptor(prototype, "currentTime")?.set;
@@ -107,7 +110,7 @@ function tameAnimation(realm) {
   );
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installAnimationControls(realm) {
   tameAnimation(realm);
   wrap(

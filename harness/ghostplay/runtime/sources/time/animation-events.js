@@ -17,7 +17,7 @@ export const CSS_EVENTS = [
   "transitioncancel",
 ];
 
-/** The CSS events for a move from one phase to the next. @param {any} animation @param {Progress} progress @param {string} phase @param {number} iteration */
+/** The CSS events for a move from one phase to the next. @param {Animation} animation @param {Progress} progress @param {string} phase @param {number} iteration */
 function eventsOf(animation, { phase: was, iteration: before }, phase, iteration) {
   const kind = "animationName" in animation ? "animation" : "transitionProperty" in animation ? "transition" : null;
   if (!kind) return [];
@@ -49,6 +49,6 @@ export function tidings(animation, progress, phase, iteration) {
   });
 }
 
-/** @param {any} animation @param {"finish" | "cancel"} type */
+/** @param {Animation} animation @param {"finish" | "cancel"} type */
 export const ending = (animation, type) => () =>
   fire(animation, type, { currentTime: animation.currentTime, timelineTime: clock.now - origin });

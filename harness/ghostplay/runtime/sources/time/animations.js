@@ -35,7 +35,7 @@ const SLACK_MS = 0.01;
 // Firefox may round the times that it reports by this much.
 const ROUNDING_MS = 1;
 
-/** @param {any} animation */
+/** @param {Animation} animation */
 function silence(animation) {
   seen.add(animation);
   endings.silence(animation);
@@ -114,13 +114,13 @@ function isOver({ playbackRate: rate, effect }, { isPlaying, position }) {
   return rate > 0 ? position >= effect.getComputedTiming().endTime - SLACK_MS : position <= SLACK_MS;
 }
 
-/** @param {any} animation */
+/** @param {Animation} animation */
 function finish(animation) {
   running.delete(animation);
   natives.finish.value.call(animation);
 }
 
-/** @param {any} animation */
+/** @param {Animation} animation */
 function release(animation) {
   const progress = running.get(animation);
   const isPlaying = animation.playState === "running";

@@ -67,7 +67,7 @@ function describe(date) {
   return [`${weekday} ${month} ${day} ${year}`, `${time} GMT${minutes < 0 ? "-" : "+"}${digits} (${name})`];
 }
 
-/** @param {any} prototype */
+/** @param {object} prototype */
 function tameLocalFields(prototype) {
   for (const part of PARTS) {
     wrap(

@@ -4,6 +4,8 @@ import { clock, origin, readClock } from "../../kernel/clock.js";
 import { override, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 
+/** @import { Realm } from "../../kernel/boot.js" */
+
 const start = real.Date.parse(boot.header.start);
 const STAMP = Symbol("timeStamp");
 
@@ -11,7 +13,7 @@ export const timeOrigin = start + origin;
 export const dateNow = () => Math.floor(start + readClock());
 export const performanceNow = () => readClock() - origin;
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installTime(realm) {
   wrap(realm.Performance.prototype, "now", () => performanceNow);
   override(realm.Performance.prototype, "timeOrigin", () => () => timeOrigin);

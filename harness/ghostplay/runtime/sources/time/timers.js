@@ -6,7 +6,7 @@ import { invoke, pin, wrap } from "../../kernel/patch.js";
 import { addStep } from "../../kernel/phases.js";
 
 /**
- * @import { Steps } from "../../kernel/boot.js"
+ * @import { OpenRealm, Realm, Steps } from "../../kernel/boot.js"
  * @typedef {Map<number, (argument: any) => void>} Requests
  */
 
@@ -27,7 +27,7 @@ const frameRequests = new Map();
 /** @type {Requests} */
 const idleRequests = new Map();
 
-/** @param {any} realm @param {() => boolean} isGone @param {boolean} repeats @returns {import("../../kernel/patch.js").Method} */
+/** @param {Realm} realm @param {() => boolean} isGone @param {boolean} repeats @returns {import("../../kernel/patch.js").Method} */
 function timerSetter(realm, isGone, repeats) {
   return (handler, timeout, ...args) => {
     const id = ++lastTimer;
@@ -86,7 +86,7 @@ function deadline(didTimeout = false) {
 addStep("paint", "animation frames", paint);
 addStep("paint", "idle callbacks", () => (idleRequests.size ? runRequests(idleRequests, deadline) : undefined));
 
-/** @param {any} realm @param {() => boolean} isGone @param {string} name @param {Requests} requests */
+/** @param {OpenRealm} realm @param {() => boolean} isGone @param {string} name @param {Requests} requests */
 function offerRequests(realm, isGone, name, requests) {
   realm[`request${name}`] = (/** @type {unknown} */ act, /** @type {any} */ settings = undefined) => {
     if (typeof act !== "function") throw new realm.TypeError(`request${name} needs a function`);
@@ -106,7 +106,7 @@ function offerRequests(realm, isGone, name, requests) {
   }
 }
 
-/** Each task's timer runs the most urgent of those that are due. @param {any} realm */
+/** Each task's timer runs the most urgent of those that are due. @param {Realm} realm */
 function offerScheduler(realm) {
   const { setTimeout } = realm;
   /** @type {Function[][]} */
@@ -127,7 +127,7 @@ function offerScheduler(realm) {
   pin(realm, "scheduler", { postTask, yield: () => postTask(() => {}) });
 }
 
-/** @param {any} realm */
+/** @param {Realm} realm */
 export function installTimers(realm) {
   const kind = Object.getPrototypeOf(realm);
   // An iframe that is removed, or shows another page, takes its callbacks with it.
