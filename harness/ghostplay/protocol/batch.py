@@ -5,21 +5,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from ghostplay.browsers.driver import InputAction
+from ghostplay.protocol.traits import Trait
 from ghostplay.trace.schema import Event
-
-Trait = Literal[
-    "state",  # The config's `state` gave a value.
-    "state-changed",  # It gave more than one.
-    "newer-state-form",  # The state holds something that the first format of goldens wrote differently.
-    "engine-bound",  # The drawing may depend on the engine.
-    "webgl",  # The game asked for a WebGL context, and got it.
-    "webgl-refused",
-    "read-skipped-paint",  # The game read pixels that the shortcut had left out.
-    "pressed-the-unreachable",  # A hunt's input pressed something that no player could.
-    "started",  # A page of a recording has begun to take input.
-    "leaving",  # That page may be about to close, and has sent the whole play.
-]
-"""Something that is true of a run as a whole."""
 
 
 class Checkpoint(Struct, forbid_unknown_fields=True):

@@ -7,10 +7,11 @@ from typing import Any
 
 import msgspec
 
-from ghostplay.protocol.batch import Aim, Batch, Checked, FailedLoad, Feature, Trait, Violation
+from ghostplay.protocol.batch import Aim, Batch, Checked, FailedLoad, Feature, Violation
 from ghostplay.protocol.batch import Checkpoint as Checkpoint
 from ghostplay.protocol.batch import Fact as Fact
 from ghostplay.protocol.batch import PageError as PageError
+from ghostplay.protocol.traits import Traits
 from ghostplay.trace.schema import Event
 
 
@@ -39,7 +40,7 @@ class Observation:
     untamed: set[str] = field(default_factory=set)
     blocked: set[str] = field(default_factory=set)
     notes: set[str] = field(default_factory=set)
-    traits: set[Trait] = field(default_factory=set)
+    traits: Traits = field(default_factory=Traits)
     read_back: set[str] = field(default_factory=set)
     """Surfaces whose pixels the game may have read."""
     assets: set[str] = field(default_factory=set)

@@ -11,6 +11,7 @@ from ghostplay.compare.notes import run_notes
 from ghostplay.errors import CouldNotRun
 from ghostplay.protocol.batch import Batch
 from ghostplay.protocol.options import Options
+from ghostplay.protocol.traits import Traits
 from ghostplay.recorder.pending import PendingRecording
 from ghostplay.replay.recordings import Recording
 from ghostplay.replay.update import LiveRun
@@ -125,13 +126,14 @@ class Recorder:
         if batch.blocked or batch.notes:
             for note in run_notes(self.session.observation):
                 self._on_note(note)
-        if "started" in batch.traits:
+        traits = Traits(batch.traits)
+        if "started" in traits:
             self.started.set()
         # A take-over that is given up before its first live frame leaves nothing.
         self._journal.extend(batch.events, self.session.observation.frames if self.started.is_set() else 0)
-        if batch.ended or "leaving" in batch.traits:
+        if batch.ended or "leaving" in traits:
             self._whole.set()
-        elif (batch.states or "started" in batch.traits) and not self.ended.is_set():
+        elif (batch.states or "started" in traits) and not self.ended.is_set():
             self._whole.clear()
         if batch.ended:
             self.ended.set()
