@@ -15,7 +15,6 @@ from ghostplay.protocol.options import Options
 from ghostplay.protocol.typescript import DECLARATIONS, declarations
 from ghostplay.server.app import create_app
 from ghostplay.server.bare import BareSite
-from ghostplay.server.bundle import RUNTIME
 from ghostplay.server.session import Session
 from ghostplay.trace.kinds import KINDS
 from ghostplay.trace.schema import Event, Header, Storage, Trace
@@ -28,6 +27,12 @@ def post(batch):
     session = Session(CONFIG, Response(), Trace(msgspec.convert(HEADER, Header), [], 1), Options(), {})
     answer = Client(create_app(lambda: session)).post(f"/__ghostplay/{session.address}/batches", json=[batch])
     return session, answer
+
+
+def bare_site():
+    site = BareSite(Response(), CONFIG, Storage(), [], calls_out=False)
+    client = Client(site.around(Response(status=404)))
+    return site, client, client.get("/__ghostplay/bare.js").text
 
 
 def test_the_pages_types_are_up_to_date():
@@ -57,10 +62,15 @@ def test_what_a_batch_may_not_hold_ends_the_run_and_is_named(fields, named):
 
 
 def test_the_bare_load_listens_where_its_page_reports():
-    [path] = re.findall(r"/__ghostplay/\w+", (RUNTIME / "bare.js").read_text(encoding="utf-8"))
-    site = BareSite(Response(), CONFIG, Storage(), [], calls_out=False)
-    Client(site.around(Response(status=404))).post(path, json={"frames": 3})
+    site, client, script = bare_site()
+    [path] = re.findall(r"/__ghostplay/\w+", script)
+    client.post(path, json={"frames": 3})
     assert site.reports.get_nowait().frames == 3
+
+
+def test_the_bare_load_brings_nothing_that_needs_boot_data():
+    *_, script = bare_site()
+    assert set(re.findall(r'modules\["(kernel/.*?)"\]', script)) == {"kernel/failures.js", "kernel/real.js"}
 
 
 def test_the_kinds_use_every_field_of_an_event_and_share_no_type():

@@ -1,4 +1,4 @@
-"""What the server and `runtime/bare.js` say to each other when a game is loaded without the runtime."""
+"""What the server and `server/bare.js` say to each other when a game is loaded without the runtime."""
 
 from msgspec import Struct
 

@@ -1,9 +1,10 @@
-"""Serves the game as it is, without the runtime and without rewriting. `runtime/bare.js` tells what fails."""
+"""Serves the game as it is, without the runtime and without rewriting. `bare.js` reports what fails."""
 
 import html
 import queue
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import msgspec
@@ -11,7 +12,7 @@ from werkzeug import Request, Response
 
 from ghostplay.config.schema import Config
 from ghostplay.protocol.bare import BareReport, BareSettings
-from ghostplay.server.bundle import RUNTIME, bundle
+from ghostplay.server.bundle import bundle
 from ghostplay.server.hash_check import decoded
 from ghostplay.server.isolation import reopened_stage
 from ghostplay.server.network import policy
@@ -19,6 +20,8 @@ from ghostplay.server.rewriting.page_policy import admit_runtime
 from ghostplay.trace.schema import Storage
 
 _REPORTER = "/__ghostplay/bare.js"
+# It lies outside `runtime/`, where a bundle would bring all the oracles with it.
+_SCRIPT = Path(__file__).with_name("bare.js")
 _POLICY = "Content-Security-Policy"
 # Without its doctype in front, a page changes its layout.
 _DOCTYPE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s+|<!--.*?-->|<!doctype[^>]*>|<\?xml[^>]*>)*", re.DOTALL | re.IGNORECASE)
@@ -63,9 +66,7 @@ class BareSite:
         settings = msgspec.json.encode(BareSettings(self._storage, self._imports))
         self._storage = None
         source = b'Object.defineProperty(self, "__ghostplayBare", {value: %b});' % settings
-        return Response(
-            source + bundle(RUNTIME / "bare.js"), headers={"Cache-Control": "no-store"}, mimetype="text/javascript"
-        )
+        return Response(source + bundle(_SCRIPT), headers={"Cache-Control": "no-store"}, mimetype="text/javascript")
 
     def _ask_game(self, request: Request) -> Response:
         # The browser's cookies are those of the whole host: they include the one that admitted it, and old ones.

@@ -1,4 +1,4 @@
-// How errors and failed loads are named. A page without the runtime names them in the same way, in `bare.js`.
+// How errors and failed loads are named. A page without the runtime names them in the same way, in `server/bare.js`.
 import { real } from "./real.js";
 
 const MAX_LENGTH = 4000;

@@ -1,12 +1,12 @@
 // All that a page gets when it is loaded without the runtime: its starting storage, and a report of what fails.
-// `server/bare.py` serves it. What has to be replaced gets a proxy, which still looks like native code.
+// `bare.py` serves it. What has to be replaced gets a proxy, which still looks like native code.
 
-import { describe, fileOf, hasLoaded, pathOf, workerError } from "./kernel/failures.js";
-import { real } from "./kernel/real.js";
+import { describe, fileOf, hasLoaded, pathOf, workerError } from "../runtime/kernel/failures.js";
+import { real } from "../runtime/kernel/real.js";
 
 /**
- * @import { BareReport, BareSettings } from "./protocol.js"
- * @import { Database } from "./sources/storage/databases.js"
+ * @import { BareReport, BareSettings } from "../runtime/protocol.js"
+ * @import { Database } from "../runtime/sources/storage/databases.js"
  */
 
 const REPORT_MS = 100;
