@@ -22,6 +22,8 @@ from ghostplay.trace.schema import Storage
 _REPORTER = "/__ghostplay/bare.js"
 # It lies outside `runtime/`, where a bundle would bring all the oracles with it.
 _SCRIPT = Path(__file__).with_name("bare.js")
+# `kernel/persistence.js` leaves this behind, and without the runtime nothing hides it from the game.
+_PAGE_COOKIE = "ghostplay-page"
 _POLICY = "Content-Security-Policy"
 # Without its doctype in front, a page changes its layout.
 _DOCTYPE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s+|<!--.*?-->|<!doctype[^>]*>|<\?xml[^>]*>)*", re.DOTALL | re.IGNORECASE)
@@ -83,7 +85,7 @@ class BareSite:
         lines = [_COOKIE_LIMITS.sub("", line) for line in response.headers.getlist("Set-Cookie")]
         if is_page and starting is not None:
             self._cookies = None
-            lines[:0] = [f"{name}=; Path=/; Max-Age=0" for name in held if name not in starting]
+            lines[:0] = [f"{name}=; Path=/; Max-Age=0" for name in (*held, _PAGE_COOKIE) if name not in starting]
             lines[:0] = [f"{name}={value}; Path=/" for name, value in _raw(starting).items()]
         response.headers.setlist("Set-Cookie", lines)
         for name in _DROPPED:
