@@ -1,17 +1,18 @@
-"""Serves the game as it is, without the runtime and without rewriting. `runtime/bare.js` tells what fails."""
+"""Serves the game as it is, without the runtime and without rewriting. `bare.js` reports what fails."""
 
 import html
 import queue
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import msgspec
-from msgspec import Struct
 from werkzeug import Request, Response
 
 from ghostplay.config.schema import Config
-from ghostplay.server.bundle import RUNTIME, bundle
+from ghostplay.protocol.bare import BareReport, BareSettings
+from ghostplay.server.bundle import bundle
 from ghostplay.server.hash_check import decoded
 from ghostplay.server.isolation import reopened_stage
 from ghostplay.server.network import policy
@@ -19,6 +20,10 @@ from ghostplay.server.rewriting.page_policy import admit_runtime
 from ghostplay.trace.schema import Storage
 
 _REPORTER = "/__ghostplay/bare.js"
+# It lies outside `runtime/`, where a bundle would bring all the oracles with it.
+_SCRIPT = Path(__file__).with_name("bare.js")
+# `kernel/persistence.js` leaves this behind, and without the runtime nothing hides it from the game.
+_PAGE_COOKIE = "ghostplay-page"
 _POLICY = "Content-Security-Policy"
 # Without its doctype in front, a page changes its layout.
 _DOCTYPE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s+|<!--.*?-->|<!doctype[^>]*>|<\?xml[^>]*>)*", re.DOTALL | re.IGNORECASE)
@@ -26,29 +31,6 @@ _DOCTYPE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s+|<!--.*?-->|<!doctype[^>]*>|<\?x
 _DROPPED = ("X-Frame-Options", "Strict-Transport-Security", "Clear-Site-Data", "Integrity-Policy")
 # With these the browser would refuse, on our origin, a cookie that was meant for the game's.
 _COOKIE_LIMITS = re.compile(r";\s*(?:domain|secure|samesite|partitioned)\b[^;]*", re.IGNORECASE)
-
-
-class Thrown(Struct, frozen=True):
-    name: str
-    message: str
-
-
-class Surroundings(Struct):
-    """What the browser has by itself, where a replay has the trace's or the row's."""
-
-    locale: str
-    timezone: str
-    touch: bool
-
-
-class BareReport(Struct):
-    """One message from the reporter."""
-
-    error: Thrown | None = None
-    failed: str | None = None
-    frames: int = 0
-    """Real frames since it last said."""
-    surroundings: Surroundings | None = None
 
 
 class BareSite:
@@ -83,13 +65,10 @@ class BareSite:
         return self._ask_game(request)
 
     def _reporter(self) -> Response:
-        """Only the first page is given the storage."""
-        settings = msgspec.json.encode({"storage": self._storage, "imports": self._imports})
+        settings = msgspec.json.encode(BareSettings(self._storage, self._imports))
         self._storage = None
         source = b'Object.defineProperty(self, "__ghostplayBare", {value: %b});' % settings
-        return Response(
-            source + bundle(RUNTIME / "bare.js"), headers={"Cache-Control": "no-store"}, mimetype="text/javascript"
-        )
+        return Response(source + bundle(_SCRIPT), headers={"Cache-Control": "no-store"}, mimetype="text/javascript")
 
     def _ask_game(self, request: Request) -> Response:
         # The browser's cookies are those of the whole host: they include the one that admitted it, and old ones.
@@ -106,7 +85,7 @@ class BareSite:
         lines = [_COOKIE_LIMITS.sub("", line) for line in response.headers.getlist("Set-Cookie")]
         if is_page and starting is not None:
             self._cookies = None
-            lines[:0] = [f"{name}=; Path=/; Max-Age=0" for name in held if name not in starting]
+            lines[:0] = [f"{name}=; Path=/; Max-Age=0" for name in (*held, _PAGE_COOKIE) if name not in starting]
             lines[:0] = [f"{name}={value}; Path=/" for name, value in _raw(starting).items()]
         response.headers.setlist("Set-Cookie", lines)
         for name in _DROPPED:

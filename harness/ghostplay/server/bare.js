@@ -1,20 +1,24 @@
 // All that a page gets when it is loaded without the runtime: its starting storage, and a report of what fails.
-// `server/bare.py` serves it. What has to be replaced gets a proxy, which still looks like native code.
+// `bare.py` serves it. What has to be replaced gets a proxy, which still looks like native code.
 
-import { describe, fileOf, hasLoaded, pathOf, workerError } from "./kernel/failures.js";
-import { real } from "./kernel/real.js";
+import { describe, fileOf, hasLoaded, pathOf, workerError } from "../runtime/kernel/failures.js";
+import { real } from "../runtime/kernel/real.js";
+
+/**
+ * @import { BareReport, BareSettings } from "../runtime/protocol.js"
+ * @import { Database } from "../runtime/sources/storage/databases.js"
+ */
 
 const REPORT_MS = 100;
-const realm = /** @type {any} */ (self);
+const realm = /** @type {typeof self & {__ghostplayBare: BareSettings}} */ (self);
 const script = /** @type {HTMLScriptElement} */ (document.currentScript);
-/** @type {{storage: any, imports: string[]}} */
 const { storage, imports } = realm.__ghostplayBare;
 script.remove();
 
-/** The fields are those of `BareReport` in `bare.py`. @param {object} seen */
+/** @param {BareReport} seen */
 function report(seen) {
   const request = { method: "POST", body: real.stringify(seen), keepalive: true };
-  real.fetch(`${self.origin}/__ghostplay/sightings`, request).catch(() => {});
+  real.fetch(`${self.origin}/__ghostplay/reports`, request).catch(() => {});
 }
 
 /** @param {unknown} url */
@@ -31,7 +35,7 @@ function intercept(owner, name, handler) {
 const elementFailed = (event) => reportFailedLoad(fileOf(event.target));
 
 function hearErrors() {
-  /** @param {any} event */
+  /** @param {ErrorEvent} event */
   const heard = (event) =>
     event.target === self ? report({ error: describe(event.error ?? event.message) }) : elementFailed(event);
   addEventListener("error", heard, true);
@@ -77,15 +81,16 @@ function hearLoads() {
   });
 }
 
-function fillStorage() {
-  for (const [area, items] of [
+/** @param {NonNullable<BareSettings["storage"]>} storage */
+function fillStorage(storage) {
+  for (const [area, items] of /** @type {const} */ ([
     [localStorage, storage.local],
     [sessionStorage, storage.session],
-  ]) {
+  ])) {
     area.clear();
     for (const key in items) area.setItem(key, items[key]);
   }
-  for (const { name, version = 1, stores = [] } of storage.indexed_db ?? []) {
+  for (const { name, version = 1, stores = [] } of /** @type {Database[]} */ (storage.indexed_db ?? [])) {
     const request = indexedDB.open(name, version);
     request.onupgradeneeded = () => {
       for (const { name, key_path: keyPath, auto_increment: autoIncrement, indexes = {}, records = [] } of stores) {
@@ -125,9 +130,9 @@ for (const [name, answer] of Object.entries({
 }))
   intercept(self, name, { apply: () => answer });
 // No policy keeps a page from leaving for an outside host.
-realm.navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
+realm.navigation?.addEventListener("navigate", (event) => {
   if (event.destination.url.startsWith("http") && !pathOf(event.destination.url)) event.preventDefault();
 });
-if (storage) fillStorage();
+if (storage) fillStorage(storage);
 // The game's own page may be in a frame of ours, which has no reporter.
-if (!self.frameElement || !(/** @type {any} */ (parent).__ghostplayBare)) countFrames();
+if (!self.frameElement || !(/** @type {typeof realm} */ (parent).__ghostplayBare)) countFrames();
