@@ -43,7 +43,7 @@ PLAY = play(
     write(16, "#name", "Ada"),
     click(40, "#start", (150, 170, 100, 36)),
     *(turn(frame, card) for frame, card in TURNS.items()),
-    post(349, "/api/results", "{}"),
+    post(348, "/api/results", "{}"),
 )
 
 PAIRS = Game("pairs", Path(__file__).parent / "source", make_assets, None, PLAY, HARMLESS, BUGS)

@@ -47,7 +47,7 @@ PLAY = play(
     hold(70, 85, "ArrowLeft"),
     hold(140, 170, "ArrowRight"),
     hold(230, 248, "ArrowLeft"),
-    post(304, "/api/scores", '{"rank": 12}'),
+    post(303, "/api/scores", '{"rank": 12}'),
 )
 
 STARFALL = Game("starfall", Path(__file__).parent / "source", make_assets, build, PLAY, HARMLESS, BUGS)
