@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
-_ABSENT = object()
+ABSENT = object()
 _NAME = re.compile(r"[A-Za-z_$][\w$]*")
 _WIDTH = 160
 _LEAD_IN = 40
@@ -24,16 +24,22 @@ class Change(Struct):
         return f"{self.path}: {self.expected or '(absent)'} -> {self.actual or '(absent)'}"
 
 
-def state_changes(expected: object, actual: object, path: str = "") -> Iterator[Change]:
+def state_changes(expected: object, actual: object, path: str = "", opens_absent: bool = False) -> Iterator[Change]:
+    """With `opens_absent`, an object that only one side has is told field by field."""
+    if opens_absent and expected is ABSENT and isinstance(actual, dict) and actual:
+        expected = {}
+    if opens_absent and actual is ABSENT and isinstance(expected, dict) and expected:
+        actual = {}
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key in expected | actual:
-            yield from state_changes(expected.get(key, _ABSENT), actual.get(key, _ABSENT), _member(path, key))
+            old, new = expected.get(key, ABSENT), actual.get(key, ABSENT)
+            yield from state_changes(old, new, _member(path, key), opens_absent)
     elif isinstance(expected, list) and isinstance(actual, list):
-        for index, (old, new) in enumerate(zip_longest(expected, actual, fillvalue=_ABSENT)):
-            yield from state_changes(old, new, f"{path}[{index}]")
+        for index, (old, new) in enumerate(zip_longest(expected, actual, fillvalue=ABSENT)):
+            yield from state_changes(old, new, f"{path}[{index}]", opens_absent)
     # Python takes True for 1.
     elif expected != actual or isinstance(expected, bool) != isinstance(actual, bool):
-        yield _change(path or "state", *(None if value is _ABSENT else _json(value) for value in (expected, actual)))
+        yield _change(path or "state", *(None if value is ABSENT else _json(value) for value in (expected, actual)))
 
 
 def state_leaves(state: object, path: str = "") -> Iterator[tuple[str, object]]:

@@ -14,6 +14,7 @@ from werkzeug import Request, Response
 
 from ghostplay.server import bundle, network
 from ghostplay.server.arrivals import PART_BYTES, Load
+from ghostplay.server.failed_files import note_failed_file
 from ghostplay.server.isolation import EMBEDDER_POLICY, reopened_stage
 from ghostplay.server.rewriting.edits import edited
 from ghostplay.server.rewriting.pages import ascii_compatible, declared_charset, page_edits
@@ -65,11 +66,15 @@ def answer(request: Request, session: Session) -> Response:
     is_file = is_page or "Last-Modified" in response.headers or "ETag" in response.headers
     if is_file and response.status_code == 200 and response.is_sequence:
         session.observation.files[request.path] = zlib.crc32(response.get_data())
+    has_failed = note_failed_file(request, response, session.observation)
     if is_page:
         session.opened(request.path, response)
         session.has_embedder_policy |= EMBEDDER_POLICY in response.headers
     if is_page and kind == "text/html" and not 300 <= response.status_code < 400:
         _add_runtime(request, response, session, cookies)
+    elif has_failed:
+        # Otherwise the next run would get a 304, which does not show the failure.
+        session.files.pop(request.full_path, None)
     elif response.status_code == 200:
         if kind.endswith("script"):
             _rewrite_script(request, response, session)
