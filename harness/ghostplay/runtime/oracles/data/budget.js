@@ -14,7 +14,7 @@ import { hasMembers } from "./values.js";
 
 // Credit is counted in changed fields.
 const MOST_CREDIT = 1500;
-const CREDIT_PER_FRAME = 0.2;
+const CREDIT_PER_FRAME = 0.5;
 const COST_OF_A_FACT = 4;
 const MOST_NAMES = 8;
 
