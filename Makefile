@@ -4,7 +4,7 @@ BIN := .venv/bin
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120
 NODE_BIN := tests/node_modules/.bin
 
-.PHONY: replay test test-fast lint browsers xdotool benchmark
+.PHONY: replay test test-fast lint protocol browsers xdotool benchmark
 
 replay: browsers
 	$(BIN)/ghostplay replay
@@ -22,6 +22,10 @@ lint: .venv/.installed tests/node_modules/.installed
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(NODE_BIN)/biome ci --config-path .biome.json --error-on-warnings
 	$(NODE_BIN)/tsc -p .tsconfig.json
+
+# Writes the page's types anew, after a change in `protocol/`.
+protocol: .venv/.installed
+	$(BIN)/python -m ghostplay.protocol.typescript
 
 benchmark: browsers tests/node_modules/.installed
 	set -e; for name in against_recipe long_play recording_cost many_recordings report_size hunting; do \

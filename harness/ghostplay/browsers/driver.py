@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 Engine = Literal["chromium", "firefox", "webkit"]
 
 
@@ -33,8 +35,7 @@ class Screen:
     touch: bool = False
 
 
-@dataclass(frozen=True)
-class InputAction:
+class InputAction(Struct, frozen=True, forbid_unknown_fields=True):
     """One step of trusted input. Positions are in the game's viewport; `key` and `code` are the DOM's."""
 
     kind: Literal["move", "down", "up", "wheel", "keydown", "keyup", "touchstart", "touchmove", "touchend"]

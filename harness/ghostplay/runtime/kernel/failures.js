@@ -19,7 +19,9 @@ export function pathOf(url) {
 }
 
 /** The file that an element's `error` event is about. Whether a sound or a video plays is left out. @param {any} element */
-export function fileOf({ localName, currentSrc, src, href }) {
+export function fileOf({ localName, currentSrc, src, href, rel }) {
+  // A browser may refuse a prefetch or an icon for reasons of its own.
+  if (localName === "link" && !/stylesheet|preload/i.test(rel)) return undefined;
   return /^(img|script|link)$/.test(localName) ? currentSrc || src || href : undefined;
 }
 
