@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ghostplay.compare.changes import state_leaves
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.oracles.errors import new_errors
-from ghostplay.protocol.observation import PICTURE_SERIES, Observation
+from ghostplay.config.schema import ORACLE_NAMES
+from ghostplay.protocol.observation import Observation
 
 _NAMED_PATHS = 3
 
@@ -26,7 +27,7 @@ def golden_notes(expected: Expected, run: Observation, is_slow: bool) -> Iterato
         yield "The drawing or the markup has changed, but every frame looks the same. `--update` makes it quick again."
     if expected.random_calls != run.random_calls:
         yield "The game draws another count of random numbers, which changes nothing else. `--update` accepts it."
-    lacking = sorted(run.facts.keys() - (expected.facts or {}).keys() - {"presses", *PICTURE_SERIES})
+    lacking = sorted(run.facts.keys() & ORACLE_NAMES - {"presses", *(expected.facts or {})})
     if lacking:
         yield (
             f"These goldens are from an earlier release, and check neither {', '.join(lacking)} nor each frame's "

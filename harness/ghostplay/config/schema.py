@@ -19,10 +19,9 @@ Locale = Annotated[str, Meta(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*\Z")]
 Place = Annotated[int, Meta(ge=0, le=limits.VIEWPORT_SIDE)]
 
 
-def _oracle_names() -> set[str]:
-    """Each is a module, which is not imported here. `random` is the part of `state` that every game has."""
-    folder = Path(__file__).parent.parent / "compare" / "oracles"
-    return {"random", *(module.name for module in pkgutil.iter_modules([str(folder)]))}
+# Each is a module, which is not imported here. `random` is the part of `state` that every game has.
+_ORACLES = pkgutil.iter_modules([str(Path(__file__).parent.parent / "compare" / "oracles")])
+ORACLE_NAMES = frozenset(["random", *(module.name for module in _ORACLES)])
 
 
 def check_image_size(viewport: tuple[int, int], scale: float) -> None:
@@ -120,8 +119,8 @@ class Known(Table):
     oracles: list[str] | None = None
 
     def __post_init__(self) -> None:
-        for name in sorted({*(self.oracles or ())} - _oracle_names()):
-            raise ValueError(f"There is no oracle {name!r}. The oracles are {', '.join(sorted(_oracle_names()))}")
+        for name in sorted({*(self.oracles or ())} - ORACLE_NAMES):
+            raise ValueError(f"There is no oracle {name!r}. The oracles are {', '.join(sorted(ORACLE_NAMES))}")
 
     def covers(self, recording: str) -> bool:
         return recording == self.recording or fnmatchcase(recording, self.recording)

@@ -14,7 +14,6 @@ from ghostplay.protocol.batch import PageError as PageError
 from ghostplay.protocol.traits import Traits
 from ghostplay.trace.schema import Event
 
-
 QUICK_SERIES = ("sources", "markup")
 """Digests of what canvases are drawn from, and of the page's markup. A frame with the golden's looks the same."""
 PICTURE_SERIES = ("canvases", "elements")

@@ -51,7 +51,9 @@ function disturbStorage() {
   const refuse = () => {
     if (failing()) throw new DOMException("Access to storage is denied.", "SecurityError");
   };
+  const { check } = storageGuard;
   storageGuard.check = () => {
+    check();
     refuse();
     if (full()) throw new DOMException("The quota has been exceeded.", "QuotaExceededError");
   };

@@ -20,10 +20,11 @@ const READ = /^(GET|HEAD)$/;
 const sent = persistent("sent", { calls: /** @type {[string, unknown][]} */ ([]) });
 /** A request's body cannot be read at once, so it is kept as the request is made. @type {WeakMap<object, unknown>} */
 const bodies = new WeakMap();
-const answers = boot.readings.filter(({ type }) => type === "response");
 /** The addresses that have answered with a file. The trace has no status for those. */
-const files = new Set(answers.flatMap(({ url, status }) => (status === undefined ? url : [])));
-const recorded = new Set(boot.readings.flatMap(({ type, url }) => (type === "request" ? url : [])));
+const files = new Set(
+  boot.readings.flatMap((line) => (line.type === "response" && line.status === undefined ? line.url : [])),
+);
+const recorded = new Set(boot.readings.flatMap((line) => (line.type === "request" ? line.url : [])));
 
 /** A name that comes more than once has a list. @param {Iterable<[string, unknown]>} pairs */
 function fieldsOf(pairs) {
@@ -162,12 +163,12 @@ defineOracle("requests", (realm, reportFact) => {
   followSockets(realm);
   if (realm !== self) return;
   followRequests();
-  const tell = withinBudget(reportFact);
+  const reportCall = withinBudget(reportFact);
   addStep("observe", "oracles", () => {
     if (!sent.calls.length) return;
     /** @type {Map<string, unknown[]>} */
     const calls = new Map();
     for (const [subject, content] of sent.calls.splice(0)) calls.set(subject, [...(calls.get(subject) ?? []), content]);
-    for (const subject of [...calls.keys()].sort()) tell(subject, calls.get(subject) ?? []);
+    for (const subject of [...calls.keys()].sort()) reportCall(subject, calls.get(subject) ?? []);
   });
 });

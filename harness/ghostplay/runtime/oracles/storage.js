@@ -86,7 +86,7 @@ defineOracle("storage", (realm, reportFact) => {
     isWritten = true;
     native();
   });
-  const [lookAtItems, tell] = [watchItems(), withinBudget(reportFact)];
+  const [lookAtItems, reportSave] = [watchItems(), withinBudget(reportFact)];
   addStep("observe", "oracles", () => {
     lookAtItems();
     if (!saves.unsure.length) return;
@@ -94,7 +94,7 @@ defineOracle("storage", (realm, reportFact) => {
     for (const [subject, outlines] of latest) {
       // The colon keeps a key such as `constructor` apart from an object's own members.
       const [key, digest] = [`:${subject}`, digestOf(outlines)];
-      if (digest !== (saves.told[key] ?? digestOf([]))) tell(subject, outlines);
+      if (digest !== (saves.told[key] ?? digestOf([]))) reportSave(subject, outlines);
       saves.told[key] = digest;
     }
   });

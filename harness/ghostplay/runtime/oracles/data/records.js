@@ -21,7 +21,10 @@ const seeding = persistent("seeded records", { isDone: false });
 
 /** @param {Save} save */
 function noteSeeds(save) {
-  for (const { name, stores = [] } of seeding.isDone ? [] : (boot.header.storage.indexed_db ?? [])) {
+  const seeds = /** @type {import("../../sources/storage/databases.js").Database[]} */ (
+    boot.header.storage.indexed_db ?? []
+  );
+  for (const { name, stores = [] } of seeding.isDone ? [] : seeds) {
     for (const { name: store, key_path: keyPath, records = [] } of stores) {
       for (const [index, record] of records.entries()) {
         const key = record.key ?? Object(record.value)[String(keyPath)] ?? index + 1;
