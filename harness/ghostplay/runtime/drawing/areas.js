@@ -1,5 +1,6 @@
 // Knows which sources of `drawImage` have an area. One that has none throws, so its call cannot be left out.
 import { override, wrap } from "../kernel/patch.js";
+import { watcher } from "./calls.js";
 import { closeGaps } from "./gaps2d.js";
 
 const ImageElement = self.HTMLImageElement ?? class {};
@@ -31,6 +32,7 @@ function resized(source) {
   sized.delete(source);
   lastSized = sized;
   closeGaps(source);
+  watcher.resized(source);
 }
 
 /** @param {import("../kernel/boot.js").Realm} realm */

@@ -8,7 +8,26 @@ export const calls = {
   count: 0,
   /** At a checkpoint, the calls in words. @type {string[] | null} */
   log: null,
+  /** What the last call went to. @type {object | null} */
+  target: null,
 };
+
+/** Hears what the digest leaves out, whether or not the call is painted. */
+export const watcher = {
+  /** The calls now go to another context, path or gradient. @type {(target: object) => void} */
+  turned() {},
+  /** An object is passed to a call, or set. @type {(object: object) => void} */
+  used() {},
+  /** A canvas has been given a size. @type {(canvas: object) => void} */
+  resized() {},
+};
+
+/** @param {object} target */
+export function noteTarget(target) {
+  if (target === calls.target) return;
+  calls.target = target;
+  watcher.turned(target);
+}
 
 // Canvases compute in single precision, so finer differences cannot be seen.
 const single = new Float32Array(1);
@@ -56,7 +75,7 @@ function hashNumber(value) {
 }
 
 /** @param {any} value @returns {number} */
-function hashValue(value) {
+export function hashValue(value) {
   if (typeof value === "number") return hashNumber(value);
   if (typeof value === "string") return hashText(value);
   if (typeof value === "object" && value !== null) return hashObject(value);
@@ -71,19 +90,23 @@ function describe(value) {
   return `${Object.prototype.toString.call(value).slice(8, -1)}#${(hashObject(value) >>> 0).toString(36)}`;
 }
 
-/** @param {string} name @param {number} code  The name's hash. @param {ArrayLike<unknown>} args */
-export function noteCall(name, code, args) {
+/** @param {object} target @param {string} name @param {number} code  The name's hash. @param {ArrayLike<unknown>} args */
+export function noteCall(target, name, code, args) {
+  noteTarget(target);
   let hash = mix(calls.hash, code);
   for (let at = 0; at < args.length; at++) {
     const value = args[at];
     hash = mix(hash, typeof value === "number" ? hashNumber(value) : hashValue(value));
+    if (typeof value === "object" && value) watcher.used(value);
   }
   calls.hash = hash;
   if (++calls.count <= LOGGED_CALLS && calls.log) calls.log.push(`${name}(${Array.from(args, describe).join(", ")})`);
 }
 
-/** @param {string} name @param {number} code @param {unknown} value */
-export function noteSetting(name, code, value) {
+/** @param {object} target @param {string} name @param {number} code @param {unknown} value */
+export function noteSetting(target, name, code, value) {
+  noteTarget(target);
+  if (typeof value === "object" && value) watcher.used(value);
   calls.hash = mix(mix(calls.hash, code), hashValue(value));
   if (++calls.count <= LOGGED_CALLS && calls.log) calls.log.push(`${name} = ${describe(value)}`);
 }

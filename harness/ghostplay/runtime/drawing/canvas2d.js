@@ -56,14 +56,14 @@ const gapsIn = (context) => (context === current ? gaps : gapsOf(context.canvas)
 /** @type {Hashed} */
 const plain = (name, code, native) =>
   function (...args) {
-    noteCall(name, code, args);
+    noteCall(this, name, code, args);
     return native.apply(this, args);
   };
 
 /** @type {Hashed} */
 const stacking = (name, code, native) =>
   function (...args) {
-    noteCall(name, code, args);
+    noteCall(this, name, code, args);
     stackStyles(this, name === "save");
     stackGaps(gapsIn(this), name === "save");
     native.call(this);
@@ -72,7 +72,7 @@ const stacking = (name, code, native) =>
 /** @type {Hashed} */
 const clipping = (name, code, native) =>
   function (...args) {
-    noteCall(name, code, args);
+    noteCall(this, name, code, args);
     const own = gapsIn(this);
     if (own.path && typeof args[0] !== "object") own.clip = Math.min(own.clip, own.saves);
     native.apply(this, args);
@@ -81,7 +81,7 @@ const clipping = (name, code, native) =>
 /** @type {Hashed} */
 const resetting = (name, code, native) =>
   function (...args) {
-    noteCall(name, code, args);
+    noteCall(this, name, code, args);
     native.call(this);
     closeGaps(this.canvas);
   };
@@ -89,7 +89,7 @@ const resetting = (name, code, native) =>
 /** @type {Hashed} */
 const transforming = (name, code, native) =>
   function (...args) {
-    noteCall(name, code, args);
+    noteCall(this, name, code, args);
     if (this !== lastInexact && (name !== "translate" || args[0] % 1 || args[1] % 1)) {
       lastInexact = this;
       inexact.add(this);
@@ -100,7 +100,7 @@ const transforming = (name, code, native) =>
 /** @type {Hashed} */
 const tracing = (name, code, native) =>
   function (...args) {
-    noteCall(name, code, args);
+    noteCall(this, name, code, args);
     if (this !== current) select(this);
     if (skips(surface)) gaps.path = true;
     else {
@@ -120,7 +120,7 @@ const painting = (name, code, native, natives) => {
       args[0] = pixelsOf(args[0]);
     }
     if (this !== current) select(this);
-    noteCall(name, code ^ number, args);
+    noteCall(this, name, code ^ number, args);
     const takesElement = !isKnown && isImage(args[0]);
     if (takesImage && !takesElement) surface.pure = false;
     // Painting with a path or a clip that has a gap is as good as left out.
@@ -158,7 +158,7 @@ function hashMembers(prototype, isContext) {
         null,
         () =>
           function (setting) {
-            noteSetting(name, code, setting);
+            noteSetting(this, name, code, setting);
             if (name === "font") fonts.set(this, setting);
             if (typeof setting === "object" && setting) {
               keepStyle(this, name, setting);
@@ -205,7 +205,7 @@ export function installCanvas2d(realm) {
   installMarkers(realm);
   hashMembers(realm.Path2D.prototype, false);
   wrapConstructor(realm, "Path2D", (build, args) => {
-    noteCall("Path2D", PATH_CODE, args);
+    noteCall(realm, "Path2D", PATH_CODE, args);
     return build(args);
   });
   hashMembers(realm.CanvasGradient.prototype, false);

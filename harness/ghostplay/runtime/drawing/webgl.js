@@ -81,7 +81,7 @@ function hashMethods(owner, context) {
       name,
       () =>
         function (...args) {
-          noteCall(name, code, uploads ? uploaded(args) : args);
+          noteCall(context ?? this, name, code, uploads ? uploaded(args) : args);
           if (prelude) prelude(context ?? this, args);
           if (paints && leavesOut(context ?? this)) return;
           return value.apply(this, args);

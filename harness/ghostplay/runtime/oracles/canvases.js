@@ -1,0 +1,67 @@
+// How canvases look. The series "sources" adds to the drawing digest all else that feeds a canvas's picture.
+// The series "canvases" is the pixels of those that a player can see.
+import { calls } from "../drawing/calls.js";
+import { options } from "../kernel/boot.js";
+import { hashText, mix } from "../kernel/hash.js";
+import { reportDigest } from "../kernel/link.js";
+import { defineOracle } from "../kernel/oracles.js";
+import { addStep } from "../kernel/phases.js";
+import { traceFiles } from "./canvases/files.js";
+import { imagesOn, reportImages, traceTextures } from "./canvases/images.js";
+import { traceMakers } from "./canvases/makers.js";
+import { buffers, canvasesInPage, isVisible, watchPage } from "./canvases/page.js";
+import { hashPixels, sizeOf } from "./canvases/pixels.js";
+import { sourceOf, sources, watchCalls } from "./canvases/sources.js";
+
+/** Each canvas's last reading. @type {WeakMap<object, {size: string, digest: number}>} */
+const readings = new WeakMap();
+/** All drawing so far. It stands in for pixels that cannot be read, which any earlier call may have a part in. */
+let history = 0;
+
+/** @param {Element} canvas */
+function pictureOf(canvas) {
+  const [source, buffer] = [sourceOf(canvas), buffers.get(canvas) ?? canvas];
+  const size = sizeOf(buffer).join();
+  let reading = readings.get(canvas);
+  if (source.isChanged || reading?.size !== size) {
+    const pixels = source.isUnsteady ? null : hashPixels(buffer);
+    // An image is in the history by its address, which says nothing of its content.
+    const digest = pixels ?? imagesOn(source).map(hashText).reduce(mix, history);
+    reading = { size, digest };
+    readings.set(canvas, reading);
+    source.isChanged = false;
+  }
+  return reading.digest;
+}
+
+/** @param {import("../kernel/oracles.js").ReportFact} reportFact */
+function takePicture(reportFact) {
+  const visible = canvasesInPage().filter(isVisible);
+  reportDigest("canvases", visible.map(pictureOf).filter(Boolean).reduce(mix, 0));
+  reportImages(new Set(visible.map(sourceOf).flatMap(imagesOn)), reportFact);
+}
+
+/** Markup does not tell two canvases apart, so their order is among the sources. */
+function takeSources() {
+  let { hash } = sources;
+  for (const canvas of canvasesInPage()) hash = mix(hash, sourceOf(canvas).id);
+  reportDigest("sources", hash);
+  sources.hash = 0;
+  calls.target = null;
+}
+
+defineOracle("canvases", (realm, reportFact) => {
+  traceFiles(realm);
+  traceMakers(realm);
+  if (options.pictures) traceTextures(realm);
+  if (realm !== self) return;
+  watchCalls();
+  watchPage();
+  addStep("observe", "oracles", takeSources);
+  if (!options.pictures) return;
+  // Oracles are installed before the step that reports the frame's calls and forgets them.
+  addStep("observe", "digests", () => {
+    if (calls.hash || sources.hash) history = mix(mix(history, calls.hash), sources.hash);
+  });
+  addStep("observe", "oracles", () => takePicture(reportFact));
+});
