@@ -5,6 +5,7 @@ import { real } from "../../kernel/real.js";
 import { addressOf, isOwn, mayBeApi } from "../../sources/network/addresses.js";
 import { network } from "../../sources/network/requests.js";
 import { afterCall } from "./calls.js";
+import { audibleParts } from "./tags.js";
 
 /** @typedef {{id: string, name: string}} Content */
 
@@ -33,7 +34,8 @@ function glance(bytes) {
 
 /** @param {ArrayBuffer} bytes @param {string} [address] @returns {Content} */
 function ofBytes(bytes, address = addresses.get(glance(bytes))) {
-  return { id: idOf(hashBytes(bytes, 0, bytes.byteLength)), name: address?.replace(/^\//, "") ?? "an embedded sound" };
+  const hash = audibleParts(bytes).reduce((sum, [start, length]) => mix(sum, hashBytes(bytes, start, length)), 0);
+  return { id: idOf(hash), name: address?.replace(/^\//, "") ?? "an embedded sound" };
 }
 
 /** A replay does not load an element's file. What may be a stream or a call is known by its address alone. @param {string} url */
