@@ -39,6 +39,7 @@ SEEN = {
     "uniform": "gl.uniform1f(gl.getUniformLocation(program, pick('a', 'b')), .5); paint(red)",
     "changed file": "x.drawImage(edited, 0, 0)",
     "image left out": "box(x); if (!NEW) x.drawImage(blue, 0, 0)",
+    "worker": "show(remote); painter.postMessage(pick('red', 'blue'))",
     "video": "const v = canvas('2d'); show(v.canvas); v.drawImage(pick(...videos), 0, 0)",
 }
 UNSEEN = {
@@ -78,6 +79,9 @@ const request = (name) => new Promise((done) => {
   xhr.open("GET", name); xhr.responseType = "blob"; xhr.send();
   xhr.onload = () => load(URL.createObjectURL(xhr.response)).then((image) => (URL.revokeObjectURL(image.src), done(image)));
 });
+const remote = document.createElement("canvas"), sent = remote.transferControlToOffscreen(), painter = new Worker("w.js");
+painter.postMessage(sent, [sent]);
+painter.onmessage = () => { throw new Error("The worker sends nothing"); };
 let n = 0, cases = [];
 (function tick() {
   requestAnimationFrame(tick);
@@ -116,6 +120,8 @@ def build(is_new):
     script = f"const NEW = {is_new:d}, FIRST = {FIRST}, INLINE = {inline};{GAME.replace('CASES', cases)}"
     return {
         "index.html": page(script, BODY),
+        "w.js": "let x; onmessage = ({data}) => x ? (x.fillStyle = data, x.fillRect(0, 0, 9, 9)) "
+        ": x = data.getContext('2d')",
         "red.png": png("red"),
         "blue.png": png("blue"),
         "packed.png": png("red", compress_level=0),

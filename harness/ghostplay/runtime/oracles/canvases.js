@@ -1,7 +1,7 @@
 // How canvases look. The series "sources" adds to the drawing digest all else that feeds a canvas's picture.
 // The series "canvases" is the pixels of those that a player can see.
 import { calls } from "../drawing/calls.js";
-import { options } from "../kernel/boot.js";
+import { boot, options, recording } from "../kernel/boot.js";
 import { hashText, mix } from "../kernel/hash.js";
 import { reportDigest } from "../kernel/link.js";
 import { defineOracle } from "../kernel/oracles.js";
@@ -12,6 +12,7 @@ import { traceMakers } from "./canvases/makers.js";
 import { buffers, canvasesInPage, isVisible, watchPage } from "./canvases/page.js";
 import { hashPixels, sizeOf } from "./canvases/pixels.js";
 import { sourceOf, sources, watchCalls } from "./canvases/sources.js";
+import { hearWorkers, tellOfDrawing, workers } from "./canvases/workers.js";
 
 /** Each canvas's last reading. @type {WeakMap<object, {size: string, digest: number}>} */
 const readings = new WeakMap();
@@ -21,6 +22,8 @@ let history = 0;
 /** @param {Element} canvas */
 function pictureOf(canvas) {
   const [source, buffer] = [sourceOf(canvas), buffers.get(canvas) ?? canvas];
+  // An offscreen canvas that has been sent to a worker has no size here.
+  if (buffer !== canvas && !sizeOf(buffer)[0]) return workers.hash;
   const size = sizeOf(buffer).join();
   let reading = readings.get(canvas);
   if (source.isChanged || reading?.size !== size) {
@@ -50,9 +53,12 @@ function takeSources() {
   calls.target = null;
 }
 
+if (boot.worker && !recording && !options.hunting) tellOfDrawing();
+
 defineOracle("canvases", (realm, reportFact) => {
   traceFiles(realm);
   traceMakers(realm);
+  hearWorkers(realm);
   if (options.pictures) traceTextures(realm);
   if (realm !== self) return;
   watchCalls();
