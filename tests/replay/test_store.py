@@ -99,7 +99,7 @@ BAD_GOLDENS = {
     "merge markers": (lambda text: text.replace(b'"trace"', b'<<<<<<< HEAD\n"trace"'), 3, "conflict markers.*Keep one"),
     "pointer": (lambda text: LFS, 1, "git lfs pull"),
     "wrong type": (lambda text: text.replace(b'"frames": 4', b'"frames": "4"'), 2, "Expected `int`.*--update"),
-    "damaged digests": (lambda text: text.replace(b'"draws": "', b'"draws": "AAAA'), 16, "`draws` is damaged"),
+    "damaged digests": (lambda text: text.replace(b'"draws": "', b'"draws": "AAAA'), 17, "`draws` is damaged"),
     "path for a name": (lambda text: text.replace(b'"frame-2', b'"../frame-2'), 10, "not the name of a screenshot"),
 }
 

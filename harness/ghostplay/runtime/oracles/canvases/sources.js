@@ -60,9 +60,10 @@ function sourceOfImage(image, origin) {
 function identify(object) {
   const kind = kindOf(object);
   if (kind === "HTMLVideoElement") {
-    const { id = 0, name = "" } = originOfUrl(playbackOf(object).url) ?? {};
+    const video = /** @type {HTMLVideoElement} */ (object);
+    const { id = 0, name = "" } = originOfUrl(playbackOf(video).url) ?? {};
     const images = new Set([`${(id >>> 0).toString(36)} ${name || "a video"}`]);
-    return newSource(mix(id, hashValue(positionOf(object))), { isUnsteady: true, images });
+    return newSource(mix(id, hashValue(positionOf(video))), { isUnsteady: true, images });
   }
   if (kind === "SVGImageElement") {
     const { href, baseURI } = /** @type {SVGImageElement} */ (object);
@@ -72,11 +73,12 @@ function identify(object) {
   if (/^(Object|DOMPoint)/.test(kind)) return newSource(hashFields(object));
   let source = NOTHING;
   if (kind === "HTMLImageElement") {
-    if (isLoading(object)) return NOTHING;
-    const { src, srcset, currentSrc, parentElement } = /** @type {HTMLImageElement} */ (object);
+    const image = /** @type {HTMLImageElement} */ (object);
+    if (isLoading(image)) return NOTHING;
+    const { src, srcset, currentSrc, parentElement } = image;
     // The browser may choose another of these at any time.
     if (srcset || parentElement?.localName === "picture") return sourceOfImage(object, originOfUrl(currentSrc));
-    source = sourceOfImage(pixelsOf(object), originOfUrl(src));
+    source = sourceOfImage(pixelsOf(image), originOfUrl(src));
   } else if (kind === "ImageBitmap" || kind === "VideoFrame") source = sourceOfImage(object);
   else if (kind.startsWith("WebGL")) source = newSource(0);
   if (source !== NOTHING) known.set(object, source);
@@ -87,7 +89,7 @@ function identify(object) {
 export function sourceOf(object) {
   const source = known.get(object) ?? identify(object);
   if (options.pictures && source.name !== null) {
-    const hash = (hashPixels(pixelsOf(object)) ?? source.id) >>> 0;
+    const hash = (hashPixels(pixelsOf(/** @type {HTMLImageElement} */ (object))) ?? source.id) >>> 0;
     source.images = new Set([`${hash.toString(36)} ${source.name || `an image of ${sizeOf(object).join("x")}`}`]);
     source.name = null;
   }
