@@ -16,7 +16,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from statistics import geometric_mean, median
+from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 from measuring import ROOT, family_size, matched, print_head, print_row, with_peak
 
@@ -30,7 +32,7 @@ from ghostplay.replay.recordings import Recording
 from ghostplay.replay.worker import screen_of
 from ghostplay.server.games import game_factory
 from ghostplay.server.listener import Listener
-from ghostplay.server.rewriting.scripts import rewrite_script
+from ghostplay.server.rewriting import edit_cache, scripts
 from ghostplay.trace.schema import Event, Trace
 
 KEPT = ROOT / ".venv" / "benchmarks"
@@ -112,8 +114,13 @@ def recipe_seconds(project: Project, recording: Recording, row: str) -> float | 
 
 def ghostplay_seconds(folder: Path, name: str, row: str) -> float:
     """In a browser that has just started, as the recipe's has, and with no script rewritten yet."""
-    rewrite_script.cache_clear()
-    with Project(folder) as project:
+    scripts.rewrite_script.cache_clear()
+    scripts._script_edits.cache_clear()
+    with (
+        TemporaryDirectory() as cache,
+        patch.object(edit_cache, "_folder", lambda: Path(cache)),
+        Project(folder) as project,
+    ):
         return matched(project.replay([name], [row]))[0].seconds
 
 

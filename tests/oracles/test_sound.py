@@ -23,7 +23,18 @@ def wav(level):
     return out.getvalue()
 
 
-FILES = {"hit.wav": wav(50), "renamed.wav": wav(50), "miss.wav": wav(90), "sfx/boom.wav": wav(20)}
+def tagged(file):
+    body = file[8:] + b"LIST\x04\0\0\0INFO"
+    return b"RIFF" + len(body).to_bytes(4, "little") + body
+
+
+FILES = {
+    "tagged.wav": tagged(wav(50)),
+    "hit.wav": wav(50),
+    "renamed.wav": wav(50),
+    "miss.wav": wav(90),
+    "sfx/boom.wav": wav(20),
+}
 FIRST, SPAN = 10, 16
 # Each snippet has SPAN frames to itself. What it leaves playing is stopped in the last of them.
 SCRIPT = """
@@ -104,6 +115,7 @@ CASES = [
     (ELEMENT, "audio(URL.createObjectURL(blob))", "hit.wav -> miss.wav", 0),
     (ELEMENT, ROUTED.format("gain(0.5), out"), "hit.wav: volume 1 -> 0.5", 0),
     (ELEMENT, "audio('renamed.wav')", None, 0),
+    (ELEMENT, "audio('tagged.wav')", None, 0),
     (ELEMENT, f"audio('{DATA_URL}')", None, 0),
     (ELEMENT, HIT, None, 0),
     (HIT, "play('hit', {}, gain(1), ctx.createStereoPanner(), ctx.createPanner())", None, 0),

@@ -36,12 +36,13 @@ check("an added script runs only with the right hash, and keeps it", ["load true
   }),
 );
 
-check("a script from markup may have a hash", ["load", true], async () => {
-  const { name, url, integrity } = await signed();
-  const markup = `<script src="${url}" integrity="${integrity}"></script>`;
-  const fragment = document.createRange().createContextualFragment(markup);
-  return [await ending(document.body.appendChild(fragment.firstChild)), self[name]];
-});
+check("a script from markup runs only with the right hash", ["load true", "error undefined"], () =>
+  rightAndWrong(async ({ name, url, integrity }) => {
+    const markup = `<script src="${url}" integrity="${integrity}"></script>`;
+    const fragment = document.createRange().createContextualFragment(markup);
+    return `${await ending(document.body.appendChild(fragment.firstChild))} ${self[name]}`;
+  }),
+);
 
 check("a module that was preloaded with a hash can be imported", [true, true, true], async () => {
   const ways = [

@@ -97,6 +97,23 @@ function deferSource(prototype) {
   );
 }
 
+/** Unlike those from `innerHTML`, the scripts in such a fragment run once they are added. @param {Realm} realm */
+function deferFragments(realm) {
+  wrap(
+    realm.Range.prototype,
+    "createContextualFragment",
+    (native) =>
+      function (markup) {
+        const fragment = native.call(this, markup);
+        for (const script of fragment.querySelectorAll("script[src]")) {
+          setAttribute.call(script, DEFERRED, script.getAttribute("src"));
+          script.removeAttribute("src");
+        }
+        return fragment;
+      },
+  );
+}
+
 /** A page hears that it is complete only after the images that it began, which come in their turn. @param {Realm} realm */
 function deferCompletion(realm) {
   let isOwed = false;
@@ -123,6 +140,7 @@ export function installScripts(realm) {
   if (realm === self) dom.arrivals.push(arrived);
   deferSource(realm.HTMLScriptElement.prototype);
   deferSource(realm.HTMLIFrameElement.prototype);
+  deferFragments(realm);
   deferCompletion(realm);
   listen(realm.document, ["load"], (event) => {
     const { target, isTrusted } = event;
