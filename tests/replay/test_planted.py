@@ -23,7 +23,6 @@ REGRESSIONS = {
     "quicker interval": ("game.js", "205", "190", "state", 12),
     "shorter animation": ("style.css", "0.71s", "0.61s", "state", 37),
     # Random draws
-    "unused draw": ("game.js", TICK, f"{TICK} if (world.tick === 33) Math.random();", "state", 33),
     "draws swapped": ("game.js", "6, Math.random() * 20]", "20, Math.random() * 6].reverse()", "state", 15),
     # Drawing
     "lost 3x3 sprite": ("game.js", "pen.fillRect(140, 20, 3, 3)", "", "drawing", 22),
@@ -31,10 +30,10 @@ REGRESSIONS = {
     "one-frame flash": ("game.js", '"#ffffff"', 'world.tick === 47 ? "#ff0000" : "#ffffff"', "drawing", 47),
     "stuck text": ("game.js", "${world.coins}", "0", "drawing", 40),
     # CSS
-    "tint of 8": ("style.css", "#304050", "#384050", "pixels", 30),
-    "lost 3x3 element": ("style.css", "  background: #ffe060;\n", "", "pixels", 30),
-    "moved by a pixel": ("style.css", "left: 170px", "left: 171px", "pixels", 30),
-    "rule that applies late": ("style.css", "#panel.paid", "#panel.payed", "pixels", 60),
+    "tint of 8": ("style.css", "#304050", "#384050", "drawing", 1),
+    "lost 3x3 element": ("style.css", "  background: #ffe060;\n", "", "drawing", 1),
+    "moved by a pixel": ("style.css", "left: 170px", "left: 171px", "drawing", 1),
+    "rule that applies late": ("style.css", "#panel.paid", "#panel.payed", "drawing", 40),
     # Thrown errors
     "listener throws": ("game.js", 'className = "paid";', 'className = "paid"; chime();', "errors", 40),
     "timer throws": ("game.js", 'door = "open";', 'door = "open"; null.creak();', "errors", 31),
@@ -54,6 +53,13 @@ def test_a_regression_fails_at_its_frame(runner, name):
         results = runner.replay()
     assert verdicts(results) == [(row, "diverged", oracle, frame) for row in ENGINES], explain(results[0])
     assert {result.diagnosis.cause for result in results} == {"regression"}
+
+
+def test_an_unused_random_number_passes_with_a_note(runner):
+    with planted(runner.config.game.dir / "game.js", TICK, f"{TICK} if (world.tick === 33) Math.random();"):
+        results = runner.replay()
+    assert_matched(results)
+    assert all("another count of random numbers" in " ".join(result.notes) for result in results)
 
 
 def test_renaming_and_minifying_pass(runner):
