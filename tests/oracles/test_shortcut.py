@@ -121,7 +121,7 @@ def test_a_changed_image_is_caught_though_it_is_drawn_only_in_a_skipped_frame(ga
     project = open_recorded(game, {"index.html": game_page(setup, draw), "mark.png": png((9, 9), (0, 0, 0, 0))})
     assert_matched(project.update(rows=["chromium"]))
     write_files(project.config.game.dir, {"mark.png": png((9, 9), "red")})
-    assert [(r.outcome, r.oracle) for r in project.replay(rows=["chromium"])] == [("diverged", "pixels")]
+    assert [(r.outcome, r.oracle) for r in project.replay(rows=["chromium"])] == [("diverged", "drawing")]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_pixels_do_not_depend_on_earlier_painting_or_real_frames(game, draw):
 
 
 def test_a_canvas_that_is_no_longer_reset_is_caught(game, monkeypatch):
-    """No digest sees a canvas being given its size, and the streak is painted only in frames that are left out."""
+    """The streak is painted only in frames that are left out."""
     draw = "x.fillRect(0, 0, 9, 9); if (n > 6 && n < 14) x.fillRect(n * 9, 40, 9, 9);"
     project = open_recorded(game, game_page(FLAT, f"c.height = 100; {draw}"))
     assert_matched(project.update())
@@ -153,7 +153,7 @@ def test_a_canvas_that_is_no_longer_reset_is_caught(game, monkeypatch):
     assert_matched(project.replay())
     assert [count > FRAMES / 2 for count in counts] == [True] * 3
     write_files(project.config.game.dir, {"index.html": game_page(FLAT, draw)})
-    assert [(r.outcome, r.oracle) for r in project.replay()] == [("diverged", "pixels")] * 3
+    assert [(r.outcome, r.oracle) for r in project.replay()] == [("diverged", "drawing")] * 3
 
 
 def test_a_source_that_cannot_be_drawn_throws_in_a_skipped_frame_too(game):
