@@ -184,7 +184,7 @@ def test_a_game_that_cannot_open_is_told_and_can_be_tried_again(project, view, t
 
 CHANGES = {
     "A new error at frame 12": ("tick();\n", "tick(); if (state.frame === 12) null.x;\n"),
-    "The screenshot differs at frame 20": ("<input>", "<style>body { background: red }</style><input>"),
+    "The drawing differs from frame 1": ("<input>", "<style>body { background: red }</style><input>"),
 }
 
 
@@ -200,7 +200,8 @@ def test_it_shows_what_fails_a_replay_and_a_take_over_does_not_keep_that(project
     expect(tab.locator("#refusal")).to_contain_text(f"already differs from its golden. {verdict}.")
     assert [recording.name for recording in project.recordings()] == ["a&lt;b", "short"]
 
-    for frame, force in [(11, False), (30, True)]:
+    # Only the error leaves frames before it that agree.
+    for frame, force in [(11, "error" not in verdict), (30, True)]:
         view(project, "short", frame, force=force)
         for key in ("t", "Enter"):
             tab.keyboard.press(key)
