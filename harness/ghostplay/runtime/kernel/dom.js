@@ -3,6 +3,13 @@ import { override, wrap } from "./patch.js";
 
 /** @import { Realm } from "./boot.js" */
 
+const [documentSheets, shadowSheets] = [self.Document, self.ShadowRoot].map(
+  (kind) => kind && Object.getOwnPropertyDescriptor(kind.prototype, "adoptedStyleSheets")?.get,
+);
+
+/** A list that the game has read must be checked in every frame. This read does not count as one. @param {Document | ShadowRoot} root @returns {CSSStyleSheet[]} */
+export const adoptedSheets = (root) => [...((root.nodeType === 9 ? documentSheets : shadowSheets)?.call(root) ?? [])];
+
 export const dom = {
   /** Grows whenever style or layout may have changed. */
   version: 1,

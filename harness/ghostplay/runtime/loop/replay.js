@@ -3,6 +3,7 @@
 import { deliver } from "../input/deliver.js";
 import { options } from "../kernel/boot.js";
 import { clock } from "../kernel/clock.js";
+import { adoptedSheets } from "../kernel/dom.js";
 import { ask, flush, post, wasReported } from "../kernel/link.js";
 import { waitFor } from "../kernel/loads.js";
 import { persistent } from "../kernel/persistence.js";
@@ -42,7 +43,7 @@ function presented() {
 
 /** Antialiased edges depend on which parts were repainted before. A new background, though never shown, repaints all. */
 function repaintAll() {
-  const [sheets, sheet] = [[...document.adoptedStyleSheets], new CSSStyleSheet()];
+  const [sheets, sheet] = [adoptedSheets(document), new CSSStyleSheet()];
   sheet.replaceSync(":root { background-image: linear-gradient(#0000, #0000) !important }");
   for (const adopted of [[...sheets, sheet], sheets]) {
     document.adoptedStyleSheets = adopted;

@@ -1,5 +1,5 @@
 // Backgrounds and the like load without any event, and images decode late. A screenshot waits for them all.
-import { dom } from "../../kernel/dom.js";
+import { adoptedSheets, dom } from "../../kernel/dom.js";
 import { reportOnce } from "../../kernel/link.js";
 import { addStep } from "../../kernel/phases.js";
 import { real } from "../../kernel/real.js";
@@ -20,7 +20,7 @@ function textOf(sheet) {
 }
 
 /** @param {Document | ShadowRoot} root */
-export const rulesIn = (root) => [...root.styleSheets, ...root.adoptedStyleSheets].map(textOf).join("");
+export const rulesIn = (root) => [...root.styleSheets, ...adoptedSheets(root)].map(textOf).join("");
 
 /** Asking every element for its styles is slow, so it is done only where a style names a file. @param {Document | ShadowRoot} root */
 function* urlsIn(root) {
