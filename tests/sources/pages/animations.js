@@ -24,6 +24,14 @@ tamed("one that starts while the page loads begins at the first frame", 33, asyn
   return Math.round(self.endedAt);
 });
 
+tamed("a transition that replaces another starts where that one was", true, async () => {
+  const before = getComputedStyle(self.fader).opacity;
+  self.fader.style.opacity = 0;
+  const after = getComputedStyle(self.fader).opacity;
+  self.fader.remove();
+  return Math.abs(after - before) < 0.00001;
+});
+
 tamed("a CSS animation is where the clock has it, and ends on time", [50, 100], async () => {
   const box = add("div", { className: "box", style: "animation: slide 200ms linear" });
   await frames(6);

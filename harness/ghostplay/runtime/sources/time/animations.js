@@ -55,6 +55,10 @@ export function take(animation) {
   natives.pause.value.call(animation);
   // A seek completes the pause at once.
   natives.currentTime.set.call(animation, position);
+  // Firefox may start a transition from where real time would have taken the one that it replaces, unless that one
+  // has another timeline than the document's.
+  if (isFresh && "transitionProperty" in animation && "mozInnerScreenX" in self)
+    animation.timeline = new DocumentTimeline();
 }
 
 /** Once paused by a script, a CSS animation no longer obeys `animation-play-state` by itself. @param {any} animation */
