@@ -73,6 +73,7 @@ HARMLESS = [
     "<p style='font-family:«serif|no-such-font,serif»'>a",
     "<img src=«red|repacked».png>",
     f"<div style='{BOX};background:url(«red|renamed».png)'></div>",
+    f"<div style='{BOX};background:url(«red|repacked».png)'></div>",
     "<svg><linearGradient id=«g|h»><stop stop-color=red /></linearGradient><circle r=30 fill='url(#«g|h»)'/></svg>",
 ]
 FRAMES_PER_SCENE = 3

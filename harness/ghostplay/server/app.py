@@ -14,6 +14,7 @@ from ghostplay.protocol.batch import Batch
 from ghostplay.server import inject
 from ghostplay.server.bundle import bundle
 from ghostplay.server.hand_overs import HandOvers
+from ghostplay.server.image_digests import pixel_digest
 from ghostplay.server.session import Session
 
 _STAGE = Markup(
@@ -52,6 +53,11 @@ def create_app(current: Callable[[], Session | None]) -> WSGIApplication:
     def cookies(token: str, run: str) -> Response:
         session_for(token, run).cookies.follow_page(request.get_data(as_text=True))
         return json_response(None)
+
+    @endpoints.post("/__ghostplay/<token>/<run>/pixels")
+    def pixels(token: str, run: str) -> Response:
+        session_for(token, run)
+        return json_response(pixel_digest(request.get_data()))
 
     @endpoints.post("/__ghostplay/<token>/<run>/hand-over/<int:page>")
     def keep_hand_over(token: str, run: str, page: int) -> Response:

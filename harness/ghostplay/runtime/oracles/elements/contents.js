@@ -1,4 +1,5 @@
 // Images and fonts by what they hold, so that their names do not count.
+import { endpoint } from "../../kernel/endpoint.js";
 import { hashBytes, hashText } from "../../kernel/hash.js";
 import { isLoading, pixelsOf } from "../../sources/loading/images.js";
 import { blobs, hashSteady, steady } from "./addresses.js";
@@ -33,6 +34,16 @@ function hashPainting(owner, width, height, paint) {
   return hashBytes(data.buffer, 0, data.length) ^ width;
 }
 
+/** By its pixels if the server can read them, and else by its bytes. @param {string} file  One character for each byte. */
+function contentHash(file) {
+  const bytes = new Uint8Array(file.length);
+  for (let at = 0; at < file.length; at++) bytes[at] = file.charCodeAt(at);
+  const request = new Request();
+  request.open("POST", endpoint("pixels"), false);
+  request.send(bytes);
+  return Number(request.responseText) | 0 || hashText(file);
+}
+
 /** @param {string} url */
 function download(url) {
   const blob = blobs.get(url)?.image;
@@ -43,7 +54,7 @@ function download(url) {
     request.open("GET", address, false);
     request.overrideMimeType("text/plain; charset=x-user-defined");
     request.send();
-    return request.status < 400 ? hashText(request.responseText) : 0;
+    return request.status < 400 ? contentHash(request.responseText) : 0;
   } catch {
     return hashSteady(url);
   } finally {
@@ -51,7 +62,7 @@ function download(url) {
   }
 }
 
-/** A hash of a file's bytes. One of another origin is known by its address. @param {string} url */
+/** A hash of a file's content. One of another origin is known by its address. @param {string} url */
 export function fileHash(url) {
   let hash = files.get(url);
   if (hash === undefined) {

@@ -67,7 +67,10 @@ export function shapePaint(element, style) {
     e = 0,
     f = 0,
   } = /** @type {SVGGraphicsElement} */ (element).getScreenCTM?.() ?? {};
-  const geometry = attributesOf(element, (name) => GEOMETRY.test(name) || /^(d[xy]|rotate|startOffset)$/.test(name));
+  // Where an engine has `d` as a style, that form does not depend on whether the path was written in relative steps.
+  const geometry = attributesOf(element, (name) =>
+    name === "d" ? !style.getPropertyValue("d") : GEOMETRY.test(name) || /^(d[xy]|rotate|startOffset)$/.test(name),
+  );
   const paint =
     withDefinitions(element, valuesOf(style, SHAPE_STYLE)) + (element.localName === "use" ? style.color : "");
   const stroke = style.stroke === "none" ? 0 : Number.parseFloat(style.strokeWidth);
