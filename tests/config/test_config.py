@@ -1,6 +1,7 @@
 import pytest
 
 from ghostplay import BadInput
+from ghostplay.config.checks import TextGoal
 from ghostplay.config.file import load_config
 from support.projects import assert_matched, make_trace, observe, page, save_trace
 
@@ -42,6 +43,10 @@ def test_crlf_a_bom_and_blank_lines_read_like_a_clean_file(tmp_path):
         (f"{GAME}[rows.a]\ndevice = 'Pixle 7'\n", 4, "Did you mean `Pixel 7`"),
         (f"{GAME}[[known]]\nrow = 'a'\nreason = 'b'\n[[known]]\nrow = 'a'\n", 6, "`reason`"),
         (f"{GAME}[compare]\nmasks = [[0, 0, -4, 4]]\n", 4, ">= 1"),
+        (f"{GAME}[compare]\ngoals = ['won']\n", 4, r"unknown key `goals`.*put it in \[recordings.NAME]"),
+        (f"{GAME}[recordings.a]\n[recordings.b]\ngoals = [{{ text = ' ' }}]\n", 5, "not blank in `recordings.b.goals"),
+        (f"{GAME}[recordings.a]\ngoals = [{{ txt = 'Won' }}]\n", 4, "Did you mean `text`"),
+        (f"{GAME}[recordings.a]\ntags = 'smoke'\n", 4, "Expected `array`.*recordings.a.tags"),
         (f"{GAME}viewport = [8000, 8000]\n", 1, "past the limit of 40,000,000 pixels"),
         (GAME.encode() + "state = '岛'".encode("gbk"), 3, "Save it as UTF-8"),
     ],
@@ -56,6 +61,11 @@ def test_a_recordings_table_starts_from_compare(tmp_path):
     config = load(tmp_path, f"{GAME}[compare]\ntolerance = 9\n[recordings.boss]\nmasks = [[1, 2, 3, 4]]\n")
     assert (config.compare_for("boss").tolerance, config.compare_for("boss").masks) == (9, [(1, 2, 3, 4)])
     assert (config.compare_for("other").tolerance, config.compare_for("other").masks) == (9, [])
+
+
+def test_a_goal_is_an_expression_or_a_text(tmp_path):
+    config = load(tmp_path, f"{GAME}[recordings.boss]\ngoals = ['boss.dead', {{ text = 'You win' }}]\n")
+    assert (config.goals_for("boss"), config.goals_for("other")) == (["boss.dead", TextGoal("You win")], [])
 
 
 def test_a_mask_hides_a_change_from_its_recording_alone(game):

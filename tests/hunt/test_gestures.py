@@ -5,9 +5,9 @@ import pytest
 
 from ghostplay import BadInput
 from ghostplay.hunt.faults import FAULTS, Plan
-from ghostplay.hunt.gestures import GIVEN, gestures_of, with_events
 from ghostplay.hunt.invent import Inventor
 from ghostplay.trace.file import read_trace, write_trace
+from ghostplay.trace.gestures import GIVEN, gestures_of, with_events
 from support.input_events import drag, key
 from support.projects import ROOT, make_trace
 

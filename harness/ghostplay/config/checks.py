@@ -1,8 +1,16 @@
-"""The `[check]` and `[chaos]` tables of `playwright.config`. `docs/hunting.md` explains each key."""
+"""What `playwright.config` asks of a game: goals, and the tables `[check]` and `[chaos]` of `docs/hunting.md`."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct
+
+NotBlank = Annotated[str, Meta(pattern=r"\S")]
+
+
+class TextGoal(Struct, frozen=True, forbid_unknown_fields=True):
+    """Text that must appear on the screen or on a canvas."""
+
+    text: NotBlank
 
 
 class Action(Struct, forbid_unknown_fields=True):

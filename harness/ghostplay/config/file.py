@@ -12,12 +12,12 @@ from msgspec import inspect
 
 from ghostplay import files, limits
 from ghostplay.config.devices import device_keys
-from ghostplay.config.schema import ENGINES, Compare, Config, Row
+from ghostplay.config.schema import ENGINES, Config, RecordingSettings, Row
 from ghostplay.errors import BadInput
 from ghostplay.suggestions import did_you_mean
 
 FILE_NAME = "playwright.config"
-_NAMED_TABLES = {"rows": Row, "recordings": Compare}
+_NAMED_TABLES = {"rows": Row, "recordings": RecordingSettings}
 _FILLED_IN = ("path", "flags")
 _HINT = "`ghostplay init DIR_OR_URL` writes a new one."
 
@@ -101,6 +101,8 @@ def _explain_unknown(trail: list[str], known: list[str]) -> str:
     *table, key = trail
     others = f"The keys there are {', '.join(known)}. If it is from a newer Ghostplay, upgrade."
     advice = did_you_mean(key, known, others)
+    if table == ["compare"] and key in RecordingSettings.__struct_fields__:
+        advice = "It belongs to one recording, so put it in [recordings.NAME]."
     return f"unknown key `{key}`{' in [' + '.'.join(table) + ']' if table else ''}. {advice}"
 
 
@@ -115,6 +117,7 @@ def _explain_invalid(tables: dict[str, Any], error: str, hook: Callable[[type, A
             except msgspec.ValidationError:
                 trail.insert(1, name)
                 break
+    message = message.replace("Expected `str` matching regex '\\\\S'", "Expected text that is not blank")
     advice = f" (the engines are {', '.join(ENGINES)})" * (trail[-1:] == ["engine"])
     return trail, message + f" in `{'.'.join(trail)}`" * bool(trail) + advice
 

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, field
 
 from ghostplay import limits
 from ghostplay.browsers.driver import Engine
-from ghostplay.config.checks import Chaos, Check
+from ghostplay.config.checks import Chaos, Check, NotBlank, TextGoal
 from ghostplay.trace.schema import Arithmetic, Frame, Rate, Scale, Side, Storage, Viewport, check_page
 
 ENGINES: tuple[Engine, ...] = ("chromium", "firefox", "webkit")
@@ -109,11 +109,18 @@ class Compare(Table):
     """Patterns of the paths, keys, fields and names that are meant to vary."""
 
 
+class RecordingSettings(Compare):
+    description: str = ""
+    tags: list[NotBlank] = []
+    goals: list[NotBlank | TextGoal] = []
+    """What must come true in every replay. A string is a JavaScript expression."""
+
+
 class Known(Table):
     """A difference that is expected, and must go on being there."""
 
     row: str
-    reason: Annotated[str, Meta(pattern=r"\S")]
+    reason: NotBlank
     recording: str = "*"
     frame: Frame = 1
     oracles: list[str] | None = None
@@ -144,7 +151,7 @@ class Config(Table):
     rows: dict[str, Row] = field(default_factory=lambda: {engine: Row(engine=engine) for engine in ENGINES})
     network: Network = field(default_factory=Network)
     compare: Compare = field(default_factory=Compare)
-    recordings: dict[str, Compare] = {}
+    recordings: dict[str, RecordingSettings] = {}
     """For single recordings. What a table leaves out comes from `compare`."""
     known: list[Known] = []
     invariants: dict[str, str] = {}
@@ -159,6 +166,15 @@ class Config(Table):
 
     def compare_for(self, recording: str) -> Compare:
         return self.recordings.get(recording, self.compare)
+
+    def description_for(self, recording: str) -> str:
+        return self.recordings.get(recording, RecordingSettings()).description
+
+    def tags_for(self, recording: str) -> list[str]:
+        return self.recordings.get(recording, RecordingSettings()).tags
+
+    def goals_for(self, recording: str) -> list[str | TextGoal]:
+        return self.recordings.get(recording, RecordingSettings()).goals
 
     def known_for(self, recording: str, row: str) -> Known | None:
         return next((known for known in self.known if known.row == row and known.covers(recording)), None)

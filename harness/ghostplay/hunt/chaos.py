@@ -13,13 +13,13 @@ from ghostplay.config.checks import Chaos
 from ghostplay.errors import BadInput
 from ghostplay.hunt.failure import Kind
 from ghostplay.hunt.faults import FAULTS, NetworkConditions, Plan
-from ghostplay.hunt.gestures import insert
 from ghostplay.hunt.hunter import Hunter
 from ghostplay.hunt.live import with_live_server
 from ghostplay.hunt.probe import Probe
 from ghostplay.hunt.rates import RATES, at_rate
 from ghostplay.hunt.trial import Trial
 from ghostplay.replay.worker import BrowserWorker
+from ghostplay.trace.gestures import insert
 from ghostplay.trace.schema import Event, Trace
 
 # How often each other kind joins the one whose turn it is.

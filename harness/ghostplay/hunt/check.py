@@ -9,12 +9,12 @@ from ghostplay.config.checks import Check
 from ghostplay.errors import BadInput
 from ghostplay.hunt.failure import Failure, Kind
 from ghostplay.hunt.finding import Criterion
-from ghostplay.hunt.gestures import gestures_of, insert
 from ghostplay.hunt.hunter import Hunter
 from ghostplay.hunt.probe import Probe, differs_from_itself
 from ghostplay.hunt.round_trip import with_save
 from ghostplay.hunt.trial import Trial
 from ghostplay.replay.worker import BrowserWorker
+from ghostplay.trace.gestures import gestures_of, insert
 from ghostplay.trace.schema import Event, Trace
 
 # Each criterion, and the kind of failure that violates it.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ghostplay.errors import BadInput
-from ghostplay.hunt.gestures import Gesture, gestures_of, insert, is_within, retimed, with_events, without
 from ghostplay.hunt.rates import RATES
+from ghostplay.trace.gestures import Gesture, gestures_of, insert, is_within, retimed, with_events, without
 from ghostplay.trace.schema import Event, Trace
 
 # The share of the gestures that is doubled or cancelled, by turns.

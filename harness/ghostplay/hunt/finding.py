@@ -9,9 +9,9 @@ from msgspec import Struct
 from ghostplay import files, limits
 from ghostplay.errors import BadInput
 from ghostplay.hunt.failure import Failure
-from ghostplay.hunt.gestures import gestures_of
 from ghostplay.replay.recordings import Recording
 from ghostplay.trace.file import write_trace
+from ghostplay.trace.gestures import gestures_of
 from ghostplay.trace.schema import Trace
 
 FILE_NAME = "finding.json"

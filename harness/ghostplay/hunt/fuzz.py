@@ -9,7 +9,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from ghostplay.hunt.corpus import Corpus
-from ghostplay.hunt.gestures import GIVEN, gestures_of, hoisted, with_events
 from ghostplay.hunt.hunter import Hunter
 from ghostplay.hunt.invent import Inventor
 from ghostplay.hunt.live import with_live_server
@@ -18,6 +17,7 @@ from ghostplay.hunt.probe import engines_part_at
 from ghostplay.hunt.trial import Trial
 from ghostplay.protocol.options import Options
 from ghostplay.replay.recordings import Recording
+from ghostplay.trace.gestures import GIVEN, gestures_of, hoisted, with_events
 from ghostplay.trace.schema import Trace
 
 # Runs of one round go side by side. Its size is fixed, so that a seed gives the same hunt on any machine.

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ghostplay.hunt.gestures import Gesture, gestures_of
 from ghostplay.hunt.pointers import Places, ends, unaimed
+from ghostplay.trace.gestures import Gesture, gestures_of
 from ghostplay.trace.schema import Event, Trace
 
 # Keys that many games answer, as key, code and key code. They come rarely, unless a recording has them.

@@ -5,11 +5,11 @@ from dataclasses import replace as changed
 from functools import partial
 
 from ghostplay.config.schema import Config
-from ghostplay.hunt.gestures import without
 from ghostplay.hunt.hunter import Hunter
 from ghostplay.hunt.trial import Trial
 from ghostplay.replay.recordings import Recording
 from ghostplay.server.network import page_rules
+from ghostplay.trace.gestures import without
 from ghostplay.trace.schema import Event, Trace
 
 Baselines = dict[tuple[Recording, str], Trial]

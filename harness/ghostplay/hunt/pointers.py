@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from ghostplay.hunt.gestures import Gesture
 from ghostplay.hunt.trial import UNAIMED
+from ghostplay.trace.gestures import Gesture
 from ghostplay.trace.schema import Event
 
 Point = tuple[float, float]

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from ghostplay.compare.changes import Change, state_changes
 from ghostplay.config.checks import Chaos
 from ghostplay.hunt.failure import Failure
-from ghostplay.hunt.gestures import insert, retimed
 from ghostplay.hunt.trial import Trial, TrialOptions, run_trial
 from ghostplay.replay.worker import BrowserWorker
+from ghostplay.trace.gestures import insert, retimed
 from ghostplay.trace.schema import Event, Trace
 
 RATES = (30, 120, 144)

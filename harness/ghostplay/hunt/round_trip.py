@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from ghostplay.compare.difference import first_difference
 from ghostplay.hunt.failure import Failure, changes
-from ghostplay.hunt.gestures import GIVEN, gestures_of, insert, is_within, with_events
 from ghostplay.hunt.trial import Trial, TrialOptions, run_trial
 from ghostplay.replay.worker import BrowserWorker
+from ghostplay.trace.gestures import GIVEN, gestures_of, insert, is_within, with_events
 from ghostplay.trace.schema import Event, Trace
 
 FRAMES_AFTER = 100

@@ -8,9 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from ghostplay.hunt.failure import Failure
-from ghostplay.hunt.gestures import gestures_of, hoisted, retimed, with_events, without
 from ghostplay.hunt.trial import Trial
 from ghostplay.protocol.traits import Trait
+from ghostplay.trace.gestures import gestures_of, hoisted, retimed, with_events, without
 from ghostplay.trace.schema import Event, Trace
 
 Units = Callable[[Trace], Sequence[list[Event]]]
