@@ -17,7 +17,7 @@ _CHANGES = 20
 _INPUTS = 6
 _MARKS = 200
 # These only echo another event, or are no input.
-_UNTOLD = ("got", "lost", "focus", "reading", "screenshot", "keypress", "beforeinput")
+_UNTOLD = ("got", "lost", "focus", "reading", "random", "screenshot", "keypress", "beforeinput")
 _CROSSINGS = ("pointerover", "pointerout", "pointerenter", "pointerleave")
 
 
@@ -62,7 +62,8 @@ def diagnose(trace: Trace, failed: Comparison, cause: Cause, details: Expected |
                 diagnosis.calls = Counts(first.frame, expected.calls[first.frame - 1], run.calls[first.frame - 1])
     for rule in [rule for rule in run.violations[:1] if rule.kind != "unchecked"]:
         message = f"Frame {rule.frame}: {rule.message}"
-        diagnosis.sightings.append(Sighting("invariants", rule.frame, message, [(rule.frame, rule.frame)]))
+        oracle = "goals" if rule.kind == "goal" else "invariants"
+        diagnosis.sightings.append(Sighting(oracle, rule.frame, message, [(rule.frame, rule.frame)]))
     if frames and expected.random_calls:
         frame = min(found[0].frame, frames)
         frame = next(iter(_unequal(expected.random_calls, run.random_calls)), frame)

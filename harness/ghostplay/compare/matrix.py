@@ -31,6 +31,8 @@ def _weighed(result: Result, cells: list[Result]) -> Result:
         differing_rows=[other.browser for other in others if _play(other) != _play(result)],
         cause="engines" if any(_disagree(result, other) for other in others) else "regression",
     )
+    if diagnosis.cause == "engines" and result.next_step == "update":
+        result = replace(result, next_step=None, next_command="")
     return replace(result, diagnosis=diagnosis, notes=[n for n in result.notes if not n.startswith(SETUP_NOTE)])
 
 

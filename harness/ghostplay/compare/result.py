@@ -9,6 +9,7 @@ from ghostplay.compare.changes import Change
 from ghostplay.protocol.observation import PageError
 
 Outcome = Literal["matched", "diverged", "unrepeatable", "error"]
+NextStep = Literal["repair", "update"]
 Cause = Literal[
     "regression", "engines", "setup", "itself", "trace", "config", "format", "machine", "native", "trusted", "blank"
 ]
@@ -121,6 +122,11 @@ class Result(Struct, kw_only=True, frozen=True):
     diagnosis: Diagnosis | None = None
     command: str = ""
     """Replays this cell alone."""
+    lost: str | None = None
+    """How the recording has lost its way, if it has."""
+    next_step: NextStep | None = None
+    """What to do if the change to the game is meant."""
+    next_command: str = ""
     known: str | None = None
     """The reason that the config gives for this difference, which then counts as `matched`."""
     wrote_goldens: bool = False

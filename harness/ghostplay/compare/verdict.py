@@ -6,7 +6,9 @@ from typing import get_args
 
 from ghostplay.compare.causes import Circumstances, cause_of
 from ghostplay.compare.comparison import Comparison, Side
-from ghostplay.compare.result import Cause, Outcome
+from ghostplay.compare.difference import first_difference
+from ghostplay.compare.result import Cause, NextStep, Outcome
+from ghostplay.compare.route.loss import Loss
 from ghostplay.config.schema import Known
 from ghostplay.protocol.observation import Observation
 
@@ -42,6 +44,8 @@ class Evidence:
     known: Known | None = None
     """The difference from the golden that the config declares."""
     reproduction: Reproduction | None = None
+    loss: Loss | None = None
+    """How the run has left the golden's route."""
 
     def with_comparison(self, comparison: Comparison) -> "Evidence":
         return replace(self, comparisons=[*self.comparisons, comparison])
@@ -59,6 +63,8 @@ class Verdict:
     failed: Comparison | None = None
     """The comparison that the diagnosis is about."""
     cause: Cause = "regression"
+    lost: str | None = None
+    next_step: NextStep | None = None
 
 
 def decide(evidence: Evidence) -> Verdict:
@@ -77,26 +83,60 @@ def decide(evidence: Evidence) -> Verdict:
     if failed:
         verdict = _differing(evidence, failed)
         if broken:
-            return replace(verdict, notes=[broken.message, *verdict.notes])
-        return _excused(verdict, failed, evidence.known) if evidence.known and failed.side == "golden" else verdict
+            verdict = replace(verdict, notes=[broken.message, *verdict.notes])
+        elif evidence.known and failed.side == "golden":
+            verdict = _excused(verdict, failed, evidence.known)
+        return _advised(verdict, evidence, failed, broken) if verdict.outcome == "diverged" else verdict
     # A finding's trace may be too short for an invariant ever to be checked, which is no fault of the game's.
     if evidence.reproduction:
         return Verdict("matched")
     if broken:
         return broken
+    if loss := evidence.loss:
+        message = f"The goldens were not updated. {_lost(loss)} {_FORCE}"
+        return Verdict("diverged", message, loss.frame, "route", lost=loss.message, next_step="repair")
     if not by_side:
         return Verdict("error", "The run was compared with nothing.")
     return _agreeing(by_side[-1], evidence.known) if by_side[-1].side == "golden" else Verdict("matched")
 
 
 def _broken_rule(run: Observation) -> Verdict | None:
-    """An invariant needs no golden. A run that breaks one fails, and so cannot become a golden either."""
+    """An invariant or a goal needs no golden. A run that breaks one fails, and so cannot become a golden either."""
     if not run.violations:
         return None
     rule = run.violations[0]
     if rule.kind == "unchecked":
         return Verdict("error", rule.message)
+    if rule.kind == "goal":
+        return Verdict("diverged", " ".join(goal.message for goal in run.violations), rule.frame, "goals")
     return Verdict("diverged", f"Frame {rule.frame}: {rule.message}", rule.frame, "invariants")
+
+
+def _lost(loss: Loss) -> str:
+    return f"The recording has lost its way: {loss.message}."
+
+
+def _advised(verdict: Verdict, evidence: Evidence, failed: Comparison, broken: Verdict | None) -> Verdict:
+    """Input that no longer fits the game needs `repair`. Any other change that is meant needs `--update`."""
+    if loss := evidence.loss:
+        return replace(verdict, message=f"{verdict.message} {_lost(loss)}", lost=loss.message, next_step="repair")
+    if failed.side != "golden" or verdict.cause not in ("regression", "trace", "config"):
+        return verdict
+    can_mend = verdict.cause == "regression" and evidence.circumstances and evidence.circumstances.golden.route
+    if can_mend and (broken.oracle == "goals" if broken else _follows_other_numbers(failed)):
+        return replace(verdict, next_step="repair")
+    return verdict if broken else replace(verdict, next_step="update")
+
+
+def _follows_other_numbers(failed: Comparison) -> bool:
+    """Whether the play differs after the game has drawn another count of random numbers, and not before."""
+    counts, found = failed.expected.random_calls, [seen for seen in failed.differences if not seen.is_clue]
+    frame = first_difference(counts, failed.run.random_calls)
+    if not counts or not frame or counts[-1] == [0, *counts][frame - 1]:
+        return False
+    # Without a state, the picture may be all that shows the play.
+    play = [seen for seen in found if seen.oracle not in ("drawing", "pixels")]
+    return any(frame <= seen.frame for seen in (play if play or failed.expected.has_state else found)[:1])
 
 
 def _differing(evidence: Evidence, failed: Comparison) -> Verdict:
@@ -117,7 +157,7 @@ def _message(evidence: Evidence, failed: Comparison, cause: Cause) -> str:
     if failed.side == "old golden":
         return f"The goldens were not updated. {what} {_FORCE}"
     if failed.side == "golden":
-        return f"{_headline(failed)} {what}"
+        return f"{_headline(failed, evidence.loss is not None)} {what}"
     message = f"Two replays disagree. {what}" if failed.side == "replay" else f"It differs from {failed.name}. {what}"
     if failed.side == "row":
         return f"The {'rows' if cause == 'setup' else 'engines'} disagree. {message}"
@@ -128,9 +168,9 @@ def _message(evidence: Evidence, failed: Comparison, cause: Cause) -> str:
     return f"{message} The page used nothing that Ghostplay knows to be untamed."
 
 
-def _headline(failed: Comparison) -> str:
+def _headline(failed: Comparison, is_lost: bool) -> str:
     senses = {_SENSES.get(difference.oracle) for difference in failed.differences if not difference.is_clue}
-    if None in senses:
+    if is_lost or None in senses:
         return "It plays differently from the golden."
     # Without a state, a change to the play shows in nothing but the picture and the sound.
     only = "only " * failed.expected.has_state

@@ -12,6 +12,7 @@ from typing import Protocol
 from ghostplay.browsers.driver import Screen
 from ghostplay.config.schema import Compare
 from ghostplay.goldens.images import compare_images, pair_digest
+from ghostplay.goldens.route import Route
 from ghostplay.goldens.schema import (
     Drawing,
     Golden,
@@ -54,6 +55,7 @@ class Update:
     """Every row was run. Otherwise nothing is accepted for those that were not."""
     drawing_binds: bool
     """The drawing stands in for a state, so like a state it has one golden, even if few rows were run."""
+    route: Route | None = None
 
 
 def merge_goldens(old: Goldens | None, proofs: Mapping[str, Proven], update: Update) -> Goldens:
@@ -80,6 +82,7 @@ def merge_goldens(old: Goldens | None, proofs: Mapping[str, Proven], update: Upd
         states=pack(lead.run.states),
         random_calls=pack(lead.run.random_calls),
         checkpoints=pack({frame: point.state for frame, point in lead.run.checkpoints.items()}),
+        route=update.route and pack(update.route),
     )
     new = Goldens(golden, dict(old.images) if old else {})
     fits = [proof for proof in proofs.values() if same_pixels(proof.screen, golden.screen)]

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 
 from ghostplay import limits
 from ghostplay.browsers.driver import Screen
+from ghostplay.goldens.route import Route
 from ghostplay.protocol.observation import Fact, Observation, PageError
 from ghostplay.protocol.options import Plan
 from ghostplay.trace.schema import Frame
@@ -115,7 +116,7 @@ class RowGolden(VisualGolden):
 
 class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
     version: Literal[1, 2] = 2
-    """Version 1 left `toJSON` out of the state, and has no `styles`, `facts` or `series`."""
+    """Version 1 left `toJSON` out of the state, and has no `styles`, `facts`, `series` or `route`."""
     frames: Frame
     trace: str
     """A digest of the trace. It and `state` only explain failures."""
@@ -134,6 +135,10 @@ class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
     random_calls: bytes = field(name="draws")
     checkpoints: bytes
     """Whole states by frame."""
+    route: bytes | None = None
+
+    def unpack_route(self) -> Route | None:
+        return unpack_json(self.route, Route) if self.route else None
 
     def row_goldens(self, row: str) -> list[RowGolden]:
         """The row's parts on this operating system: one for each set of fonts."""

@@ -49,7 +49,9 @@ def failures_in(run: Observation) -> list[Failure]:
     """All that one run shows by itself, the earliest first."""
     found = [_thrown(error) for error in run.errors]
     found += [
-        Failure(rule.kind, rule.frame, rule.message, rule.name) for rule in run.violations if rule.kind != "unchecked"
+        Failure(rule.kind, rule.frame, rule.message, rule.name)
+        for rule in run.violations
+        if rule.kind not in ("unchecked", "goal")
     ]
     found += filter(None, map(_checked, run.checked))
     return sorted(found, key=lambda failure: failure.frame)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from ghostplay.browsers.driver import InputAction
+from ghostplay.protocol.route import Draw, Find, Landmark
 from ghostplay.protocol.traits import Trait
 from ghostplay.trace.schema import Event
 
@@ -50,7 +51,7 @@ class Violation(Struct, forbid_unknown_fields=True):
     """A rule of the config that did not hold. An `unchecked` invariant threw in every frame."""
 
     frame: int
-    kind: Literal["invariant", "unchecked", "eventually"]
+    kind: Literal["invariant", "unchecked", "eventually", "goal"]
     name: str
     message: str
 
@@ -111,6 +112,15 @@ class Batch(Struct, forbid_unknown_fields=True):
     traits: list[Trait] = []
     read_back: list[str] = []
     violations: list[Violation] = []
+    # While following the route
+    onsets: list[tuple[int, int]] = []
+    """A block's key, and a frame in which it runs after a pause."""
+    stacks: list[str] = []
+    """Those of the callers that are new."""
+    draws: list[Draw] = []
+    last_texts: list[str] = []
+    landmarks: list[Landmark] = []
+    finds: list[Find] = []
     # While hunting
     checked: list[Checked] = []
     injected_faults: list[Event] = []

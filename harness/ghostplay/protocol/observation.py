@@ -11,6 +11,7 @@ from ghostplay.protocol.batch import Aim, Batch, Checked, FailedLoad, Feature, V
 from ghostplay.protocol.batch import Checkpoint as Checkpoint
 from ghostplay.protocol.batch import Fact as Fact
 from ghostplay.protocol.batch import PageError as PageError
+from ghostplay.protocol.route import Block, Caller, Draw, Find, Landmark
 from ghostplay.protocol.traits import Traits
 from ghostplay.trace.schema import Event
 
@@ -60,6 +61,14 @@ class Observation:
     """What a `network` fault did to each request and message."""
     features: list[Feature] = field(default_factory=list)
     aimed: list[Aim] = field(default_factory=list)
+    blocks: dict[int, Block] = field(default_factory=dict)
+    """All that were served with probes, by their keys."""
+    onsets: list[tuple[int, int]] = field(default_factory=list)
+    callers: list[Caller] = field(default_factory=list)
+    draws: list[Draw] = field(default_factory=list)
+    last_texts: list[str] = field(default_factory=list)
+    landmarks: list[Landmark] = field(default_factory=list)
+    finds: list[Find] = field(default_factory=list)
     final_state: Any = None
     build: str = ""
     seconds: float = 0
@@ -87,6 +96,8 @@ class Observation:
         for name in ("untamed", "blocked", "notes", "traits", "read_back"):
             getattr(self, name).update(getattr(batch, name))
         for name in ("failed_loads", "violations", "checked", "injected_faults", "features", "aimed"):
+            getattr(self, name).extend(getattr(batch, name))
+        for name in ("onsets", "draws", "last_texts", "landmarks", "finds"):
             getattr(self, name).extend(getattr(batch, name))
         for name, series in batch.digests.items():
             self.digests.setdefault(name, _words()).extend(series)

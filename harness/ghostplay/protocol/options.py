@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+from ghostplay.config.checks import TextGoal
+from ghostplay.protocol.route import Spot, Steering
+
 Plan = dict[str, list[tuple[int, int]]]
 """For each surface, the first and last frame of each span whose painting is left out. `*` is any surface."""
 
@@ -26,6 +29,13 @@ class Options(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
     """Report where in the game's states the run has been."""
     takeover: bool = False
     """A recording begins as a replay, which lasts until the command to take over."""
+    goals: tuple[str | TextGoal, ...] = ()
+    route: bool = False
+    """Report the texts that the game ends on, and who draws each random number."""
+    probes: bool = False
+    """Put probes into the game's scripts, and report when each block begins to run."""
+    spots: tuple[Spot, ...] = ()
+    steering: Steering | None = None
     # A worker fills these in from its row.
     viewport: tuple[int, int] | None = None
     scale: float | None = None

@@ -11,7 +11,7 @@ from ghostplay.compare.matrix import weigh_rows
 from ghostplay.compare.result import Result
 from ghostplay.config.schema import Paths
 from ghostplay.pytest_plugin.cells import failure_text
-from ghostplay.reports.formatting import accepting, games
+from ghostplay.reports.formatting import advice, games
 from ghostplay.reports.grouping import printable
 from ghostplay.reports.writing import write_reports
 
@@ -45,7 +45,6 @@ def summarise(config: pytest.Config, reports: list[pytest.TestReport]) -> list[s
     ]
     if written := len({result.recording for result in results if result.wrote_goldens}):
         lines.append(f"The goldens of {written} recording{'s' * (written != 1)} are up to date.")
-    elif not config.getoption("--ghostplay-update"):
-        lines += filter(None, [accepting(results, "pytest --ghostplay-update", "--ghostplay-force")])
+    lines += advice(results, "pytest --ghostplay-update", "--ghostplay-force")
     lines += [f"The game: {game}" for game in games(results)]
     return [printable(line) for line in [*lines, f"Report: {page}"]]

@@ -1,6 +1,5 @@
 """One recording on one row: the rules that it is held to, and the making of its result."""
 
-import hashlib
 import shlex
 from collections.abc import Sequence
 from functools import cached_property
@@ -15,7 +14,7 @@ from ghostplay.compare.difference import Difference, Rules
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.matrix import SETUP_NOTE
 from ghostplay.compare.notes import run_notes
-from ghostplay.compare.result import Diagnosis, Result, Setup
+from ghostplay.compare.result import Diagnosis, NextStep, Result, Setup
 from ghostplay.compare.verdict import Evidence, Verdict, decide, untamed_in
 from ghostplay.config.file import find_config
 from ghostplay.config.schema import Config, Row, check_image_size
@@ -27,6 +26,7 @@ from ghostplay.replay.artifacts import Artifacts
 from ghostplay.replay.recordings import Recording
 from ghostplay.replay.worker import screen_of
 from ghostplay.server.games import describe_game
+from ghostplay.trace.file import digest_of
 
 
 class Cell:
@@ -37,6 +37,7 @@ class Cell:
         self.screen = screen_of(row, self.trace.header)
         self.rules = Rules(config.compare_for(recording.name), self.screen.scale)
         self.known = config.known_for(recording.name, name)
+        self.goals = tuple(config.goals_for(recording.name))
         self._flags = flags
 
     def check_size(self) -> None:
@@ -47,9 +48,7 @@ class Cell:
 
     @cached_property
     def trace_digest(self) -> str:
-        """Line endings, blank lines and a BOM do not count."""
-        lines = self.recording.trace_path.read_bytes().removeprefix(b"\xef\xbb\xbf").split(b"\n")
-        return hashlib.sha256(b"".join(map(bytes.strip, lines))).hexdigest()[:16]
+        return digest_of(self.recording.trace_path)
 
     def setup(self) -> Setup:
         row, header = self.row, self.trace.header
@@ -115,6 +114,9 @@ class Cell:
             notes=[*run_notes(run), *setup_notes, *verdict.notes, *notes],
             diagnosis=self._diagnosis(verdict, failed, details, artifacts) if failed else None,
             command=self._command(*replay if self.name in self.config.rows else ["devices"]),
+            lost=verdict.lost,
+            next_step=verdict.next_step,
+            next_command=self._next_command(verdict.next_step),
             known=verdict.known,
             wrote_goldens=wrote_goldens,
             setup=self._setup_on(machine, run),
@@ -123,6 +125,10 @@ class Cell:
             untamed=untamed_in(evidence),
             frame_ms=run.frame_ms,
         )
+
+    def _next_command(self, step: NextStep | None) -> str:
+        words = {"repair": ["repair", self._argument], "update": ["replay", self._argument, "--update"]}
+        return self._command(*words[step], *self.config.flags) if step else ""
 
     def _diagnosis(
         self, verdict: Verdict, failed: Comparison, details: Expected | None, artifacts: Artifacts

@@ -12,6 +12,7 @@ from ghostplay.compare.causes import Circumstances
 from ghostplay.compare.comparison import Comparison
 from ghostplay.compare.notes import empty_state, golden_notes
 from ghostplay.compare.result import Result
+from ghostplay.compare.route.loss import Loss, find_loss, is_same_play
 from ghostplay.compare.verdict import NO_GOLDENS, Evidence
 from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.schema import Machine
@@ -22,6 +23,7 @@ from ghostplay.replay.cell import Cell
 from ghostplay.replay.machine import examine_machine
 from ghostplay.replay.old_build import OldBuild, ask_old_build
 from ghostplay.replay.recordings import Recording
+from ghostplay.replay.survey import plays_alike, unpainted, working_controls
 from ghostplay.replay.worker import BrowserWorker, Unfinished
 
 # The film strip's frames, counted from the first bad one.
@@ -61,7 +63,8 @@ def judge(worker: BrowserWorker, recording: Recording, goldens: Goldens | None, 
 
 class _Replays:
     def __init__(self, worker: BrowserWorker, cell: Cell, goldens: Goldens, options: Options, machine: Machine) -> None:
-        self._worker, self._cell, self._golden, self._options = worker, cell, goldens.golden, options
+        self._worker, self._cell, self._golden = worker, cell, goldens.golden
+        self._options = replace(options, goals=cell.goals)
         self._look = self._golden.visual_for(cell.name, cell.screen, machine.fonts)
         self._expected = cell.expected(goldens, machine)
         self._screenshots = [frame for frame in self._golden.screenshot_frames if frame <= cell.trace.frames]
@@ -110,7 +113,24 @@ class _Replays:
         if not careful.differences:
             return self._agreeing(careful, pictures)
         self.old_build = ask_old_build(self._worker, self._cell.trace, careful, options, shots)
-        return changed(self._evidence(careful), circumstances=self._circumstances())
+        return changed(self._evidence(careful), circumstances=self._circumstances(), loss=self._loss(careful))
+
+    def _loss(self, careful: Comparison) -> Loss | None:
+        """One more quick replay, with probes, says whether the recording still gets where it did."""
+        cell, route = self._cell, self._golden.unpack_route()
+        is_comparable = route and (route.row == cell.name or not cell.departures()) and not cell.known
+        if not route or not is_comparable or self._options.trusted or is_same_play(self._expected, careful.run):
+            return None
+        skip = unpainted(cell.trace.frames, bool(careful.run.read_back))
+        try:
+            probed = self._worker.observe(cell.trace, replace(self._options, skip=skip, probes=True))
+        except Unfinished:
+            probed = careful.run
+        run = probed if plays_alike(careful.run, probed) else careful.run
+        is_same_trace = cell.trace_digest == self._golden.trace
+        if loss := find_loss(route, cell.trace, run, {}, is_same_trace):
+            return loss
+        return find_loss(route, cell.trace, run, working_controls(self._worker, cell.trace, run), is_same_trace)
 
     def _replay(self, options: Options, screenshots: list[int]) -> Comparison:
         return self._cell.against_golden(self._expected, self._worker.observe(self._cell.trace, options, screenshots))

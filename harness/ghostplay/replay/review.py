@@ -1,11 +1,15 @@
 """Looks over what is about to become a golden, and says what it changes."""
 
+from dataclasses import replace
+
 from ghostplay.compare.comparison import Comparison
 from ghostplay.compare.diagnosis import diagnose
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.oracles.errors import describe_error, new_errors
+from ghostplay.compare.route.loss import find_loss, is_same_play
 from ghostplay.compare.verdict import ALLOW_BLANK
 from ghostplay.goldens.images import is_blank
+from ghostplay.goldens.route import Route
 from ghostplay.goldens.store import Goldens
 from ghostplay.replay.proof import Proof
 
@@ -18,6 +22,26 @@ def refuse_new_faults(proofs: dict[str, Proof], old: Goldens | None) -> None:
     for proof in proofs.values():
         expected = proof.cell.expected(old, proof.machine) if old else NO_FAULTS
         proof.hold_to("old golden", "the golden", expected, "regression")
+
+
+def check_route(proofs: dict[str, Proof], old: Goldens | None, force: bool) -> Route | None:
+    """Refuse a recording that has lost its way, and give the route for the new goldens."""
+    lead = next((proof for proof in proofs.values() if proof.route), None)
+    known = old.golden.unpack_route() if old else None
+    if not old or not known or not lead or not lead.route:
+        return lead and lead.route
+    cell = lead.cell
+    is_same_trace = cell.trace_digest == old.golden.trace
+    if is_same_trace and is_same_play(cell.expected(old, lead.machine), lead.run):
+        # A row that is updated alone leaves the route as it is.
+        return known if known.row in cell.config.rows and known.row not in proofs else lead.route
+    if loss := find_loss(known, cell.trace, lead.run, lead.route.controls, is_same_trace):
+        for proof in proofs.values():
+            if force:
+                proof.notes.append(f"The goldens now accept this: {loss.message}.")
+            else:
+                proof.evidence = replace(proof.evidence, loss=loss)
+    return lead.route
 
 
 def question_blanks(proofs: dict[str, Proof], old: Goldens | None) -> None:

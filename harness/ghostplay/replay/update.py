@@ -14,7 +14,7 @@ from ghostplay.goldens.merge import Update, merge_goldens
 from ghostplay.protocol.observation import Observation
 from ghostplay.replay.proof import Proof
 from ghostplay.replay.recordings import Recording
-from ghostplay.replay.review import question_blanks, refuse_new_faults, tell_changes
+from ghostplay.replay.review import check_route, question_blanks, refuse_new_faults, tell_changes
 
 
 @dataclass
@@ -31,7 +31,7 @@ def update(
 ) -> list[Result]:
     """A row with a known difference has no say. It is held to the goldens that the others make.
 
-    With `force`, a fault that the old goldens lack is accepted too.
+    With `force`, a fault that the old goldens lack is accepted too, and so is a recording that has lost its way.
     """
     voting = {row: proof for row, proof in proofs.items() if not proof.cell.known}
     rules = config.compare_for(recording.name)
@@ -43,6 +43,7 @@ def update(
         goldens = _read_old(recording, proofs)
         if not force and store.has_goldens(recording.folder):
             refuse_new_faults({row: proof for row, proof in voting.items() if proof.run.frames}, goldens)
+        route = check_route(voting, goldens, force)
         question_blanks(_holding(voting), goldens)
         if len(_holding(voting)) < len(voting):
             for proof in _holding(proofs).values():
@@ -52,7 +53,7 @@ def update(
             absent = [row for row in config.rows if row not in proofs and not config.known_for(recording.name, row)]
             tell_changes(voting, goldens, absent, binds)
             trace_digest = next(iter(voting.values())).cell.trace_digest
-            plan = Update(trace_digest, config.game.state, rules, not absent, binds)
+            plan = Update(trace_digest, config.game.state, rules, not absent, binds, route)
             goldens = merge_goldens(goldens, voting, plan)
             store.write_goldens(recording.folder, goldens)
     proven = _holding(proofs)

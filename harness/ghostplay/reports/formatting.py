@@ -1,12 +1,12 @@
 """A result in words. Every report shows these sections, so they all say the same."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from ghostplay.compare.changes import Change
-from ghostplay.compare.result import Cause, Changes, Counts, Diagnosis, Result
+from ghostplay.compare.result import Cause, Changes, Counts, Diagnosis, NextStep, Result
 from ghostplay.protocol.observation import PageError
 
 _CAUSES: dict[Cause, str] = {
@@ -24,6 +24,10 @@ _CAUSES: dict[Cause, str] = {
     "native": "With this engine's own Math and sort the game plays differently, as it will for players.",
     "trusted": "The driver's trusted input plays differently from the recorded events.",
     "blank": "A blank screenshot usually means that the game did not draw.",
+}
+NEXT_STEPS: dict[NextStep, str] = {
+    "repair": "If the change is meant, mend the recording",
+    "update": "If the change is meant, accept it",
 }
 _ERRORS = 5
 _STACK_LINES = 8
@@ -79,7 +83,8 @@ def leads(result: Result) -> list[str]:
     """Where to look next."""
     lines = [f"Expected, actual and diff: {pictures.diff}" for pictures in result.pictures[:1]]
     lines += [f"To reproduce: {result.command}"] * bool(result.command and result.outcome != "matched")
-    return lines + [f"To step through it: {found.view_command}" for found in [result.diagnosis] if found]
+    lines += [f"To step through it: {found.view_command}" for found in [result.diagnosis] if found]
+    return lines + [f"{NEXT_STEPS[step]}: {result.next_command}" for step in [result.next_step] if step]
 
 
 def explain(result: Result) -> str:
@@ -92,18 +97,16 @@ def games(results: Iterable[Result]) -> list[str]:
     return list(dict.fromkeys(result.game for result in results if result.game))
 
 
-def accepting(results: Iterable[Result], update: str, force: str) -> str:
-    """The advice to accept a change with the command `update`, if that would work."""
-    failures = (result.diagnosis for result in results if result.outcome == "diverged" and result.diagnosis)
-    changes = [
-        diagnosis.sightings
-        for diagnosis in failures
-        if diagnosis.cause in ("regression", "trace", "config")
-        and not any(seen.oracle == "invariants" for seen in diagnosis.sightings)
-    ]
-    needs_force = any(seen.needs_force for sightings in changes for seen in sightings)
-    advice = f"If the change is meant, accept it with `{update}`."
-    return (advice + f" A new error or blocked press also takes `{force}`." * needs_force) * bool(changes)
+def advice(results: Sequence[Result], update: str, force: str) -> list[str]:
+    """What to do next about a whole run. `update` and `force` are the caller's words for accepting a change."""
+    astray = list(dict.fromkeys(result.recording for result in results if result.next_step == "repair"))
+    changed = [result for result in results if result.next_step == "update" and result.recording not in astray]
+    needs_force = any(seen.needs_force for result in changed if result.diagnosis for seen in result.diagnosis.sightings)
+    count = f"{len(astray)} recordings no longer fit" if len(astray) > 1 else "1 recording no longer fits"
+    mend = f"The input of {count} the game. If the change is meant, mend it with `ghostplay repair` first."
+    accept = f"If the change is meant, accept it with `{update}`."
+    accept += f" A new error or blocked press also takes `{force}`." * needs_force
+    return [mend] if astray else [accept] * bool(changed)
 
 
 def _diagnosed(diagnosis: Diagnosis, bad_frame: int | None) -> Iterator[Section]:

@@ -119,6 +119,7 @@ def _cell(result: Result, album: _Album, states: dict[str, int]) -> dict[str, ob
         "sections": formatting.sections(result),
         "notes": result.notes,
         "commands": [*filter(None, [result.command, diagnosis and diagnosis.view_command])],
+        "next": result.next_step and [formatting.NEXT_STEPS[result.next_step], result.next_command],
         "other": diagnosis.compared_with if diagnosis else "the golden",
         "sightings": diagnosis.sightings if diagnosis else [],
         "inputs": diagnosis.input_frames if diagnosis else [],

@@ -10,7 +10,7 @@ from ghostplay.compare.matrix import weigh_rows
 from ghostplay.compare.result import Result, exit_status
 from ghostplay.replay.shards import Shard
 from ghostplay.reports.console import Output, plain
-from ghostplay.reports.formatting import accepting, games, label
+from ghostplay.reports.formatting import advice, games, label
 from ghostplay.reports.grouping import group_results, matrix, tally
 from ghostplay.reports.writing import write_reports
 
@@ -62,8 +62,8 @@ class Terminal(Output):
         self._console.print(Text(", ").join(counts or [Text("No results")]) + f" in {self._elapsed():.1f} s")
         if written := len({result.recording for result in results if result.wrote_goldens}):
             self.say(f"The goldens of {written} recording{'s' * (written != 1)} are up to date.")
-        elif not wrote_goldens and (advice := accepting(results, "ghostplay replay --update", "--force")):
-            self.say(advice)
+        for line in advice(results, "ghostplay replay --update", "--force"):
+            self.say(line)
         self.say(f"Report: {report}", "dim")
         return exit_status(results)
 

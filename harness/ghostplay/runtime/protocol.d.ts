@@ -3,7 +3,7 @@
 export type Command = Run | Evaluate | TakeOver | GoOn | Wait | Stop;
 
 /** A line of a trace. One that is being recorded gets its frame last. */
-export type Entry = MouseEntry | TouchEntry | KeyEntry | FieldEntry | SelectionEntry | FocusEntry | CancelEntry | ToggleEntry | GamepadEntry | SensorEntry | LockEntry | VisibilityEntry | ResizeEntry | ScrollEntry | ReloadEntry | NavigateEntry | HistoryEntry | RequestEntry | ResponseEntry | SocketEntry | DialogEntry | ReadingEntry | ScreenshotEntry | FaultEntry | CheckEntry;
+export type Entry = MouseEntry | TouchEntry | KeyEntry | FieldEntry | SelectionEntry | FocusEntry | CancelEntry | ToggleEntry | GamepadEntry | SensorEntry | LockEntry | VisibilityEntry | ResizeEntry | ScrollEntry | ReloadEntry | NavigateEntry | HistoryEntry | RequestEntry | ResponseEntry | SocketEntry | DialogEntry | ReadingEntry | RandomEntry | ScreenshotEntry | FaultEntry | CheckEntry;
 
 export type TraceEvent = Entry & { frame: number };
 
@@ -219,6 +219,12 @@ export interface ReadingEntry {
   nth?: number;
 }
 
+export interface RandomEntry {
+  type: "random";
+  frame?: number;
+  values: number[];
+}
+
 export interface ScreenshotEntry {
   type: "screenshot";
   frame?: number;
@@ -292,6 +298,31 @@ export interface Header {
   storage: Storage;
 }
 
+export interface TextGoal {
+  text: string;
+}
+
+export interface Landmark {
+  frame: number;
+  target: string;
+  traits: Record<string, string>;
+  patch: string;
+}
+
+export interface Spot {
+  frame: number;
+  target: string;
+  point: [number, number] | null;
+  box: number[] | null;
+  sought: Landmark | null;
+}
+
+export interface Steering {
+  callers: Record<string, number>;
+  queues: number[][];
+  spare: number;
+}
+
 export interface Options {
   checkpoints: number[];
   skip: Record<string, [number, number][]>;
@@ -303,6 +334,11 @@ export interface Options {
   hunting: boolean;
   features: boolean;
   takeover: boolean;
+  goals: (string | TextGoal)[];
+  route: boolean;
+  probes: boolean;
+  spots: Spot[];
+  steering: Steering | null;
   viewport: [number, number] | null;
   scale: number | null;
   user_agent: string | null;
@@ -394,9 +430,17 @@ export interface Fact {
 
 export interface Violation {
   frame: number;
-  kind: "eventually" | "invariant" | "unchecked";
+  kind: "eventually" | "goal" | "invariant" | "unchecked";
   name: string;
   message: string;
+}
+
+export interface Find {
+  frame: number;
+  target: string;
+  now: string;
+  shift: [number, number];
+  likeness: number;
 }
 
 export interface Checked {
@@ -450,6 +494,12 @@ export interface Batch {
   traits?: ("engine-bound" | "leaving" | "newer-state-form" | "pressed-the-unreachable" | "read-skipped-paint" | "started" | "state" | "state-changed" | "webgl" | "webgl-refused")[];
   read_back?: string[];
   violations?: Violation[];
+  onsets?: [number, number][];
+  stacks?: string[];
+  draws?: [number, number, number][];
+  last_texts?: string[];
+  landmarks?: Landmark[];
+  finds?: Find[];
   checked?: Checked[];
   injected_faults?: TraceEvent[];
   features?: [number, number, number][];

@@ -22,6 +22,7 @@ import { installHandles } from "./kernel/handles.js";
 import { imitate } from "./kernel/interfaces.js";
 import { installOracles } from "./kernel/oracles.js";
 import { override, pin, wrap } from "./kernel/patch.js";
+import { installRoute } from "./route/install.js";
 import { installAliases } from "./sources/environment/aliases.js";
 import { installArithmetic } from "./sources/environment/arithmetic.js";
 import { installDevice } from "./sources/environment/device.js";
@@ -208,4 +209,5 @@ export function tame(realm) {
   followShadows(realm);
   watchDetached(realm);
   installOracles(realm);
+  installRoute(realm);
 }

@@ -42,7 +42,8 @@ def answer(request: Request, session: Session) -> Response:
     is_page = "xhtml" in request.headers.get("Accept", "")
     known = session.files.get(request.full_path)
     # A page holds this run's settings, and a file that was never seen whole has no digest yet.
-    if is_page or known is None:
+    # A script with probes is never the one in the browser's cache.
+    if is_page or known is None or (session.probing and not known):
         request.environ.pop("HTTP_IF_NONE_MATCH", None)
     # A date counts whole seconds, within which a file may have been built again.
     request.environ.pop("HTTP_IF_MODIFIED_SINCE", None)
@@ -81,6 +82,9 @@ def answer(request: Request, session: Session) -> Response:
         is_image = kind.startswith(("image/", "font/")) or kind == "application/octet-stream"
         known = hashlib.sha1(request.path.encode() + response.get_data()).hexdigest()[:12] if is_image else ""
         session.files[request.full_path] = known
+        if session.probing and kind.endswith("script"):
+            response.headers["Cache-Control"] = "no-store"
+            session.files.pop(request.full_path, None)
     elif response.location:
         session.positions.redirected(
             _target(request), urljoin(request.url, response.location).removeprefix(request.host_url[:-1])
@@ -101,9 +105,12 @@ def _add_runtime(request: Request, response: Response, session: Session, cookies
     boot, news = (html.escape(msgspec.json.encode(value).decode()) for value in (session.boot(cookies), cookies))
     # A stack does not say which load of a URL it is from, so the tag is as long in each, whatever cookies came.
     padding = " " * (-len(news) % _COOKIE_ROOM)
+    # Runs with other options must give the same stacks, so there the page's first line goes on in a fixed column.
+    padding += "\n" * session.options.probes
     tag = f'<script src="{RUNTIME_PATH}" data-boot="{boot}"{padding}></script>'
     page = ascii_compatible(response.get_data())
-    edits = page_edits(page, tag, response.headers.getlist("Content-Security-Policy"), request.host)
+    rewrite = session.probing.rewriter(request.path, page) if session.probing else None
+    edits = page_edits(page, tag, response.headers.getlist("Content-Security-Policy"), request.host, rewrite)
     charset = response.mimetype_params.get("charset") or declared_charset(page)
     session.positions.charsets[request.host_url[:-1] + _target(request)] = charset
     session.positions.served(_target(request), shifts_of(page, edits, charset))
@@ -116,8 +123,9 @@ def _rewrite_script(request: Request, response: Response, session: Session) -> N
     # A classic script that names no encoding is read in its page's.
     if not charset and request.headers.get("Sec-Fetch-Mode") == "no-cors":
         charset = session.positions.charsets.get(request.referrer or "")
-    session.positions.served(_target(request), script_shifts(source, script_edits(source), charset))
-    response.set_data(rewrite_script(source))
+    edits = session.probing.rewriter(request.path, source)(source, False) if session.probing else script_edits(source)
+    session.positions.served(_target(request), script_shifts(source, tuple(edits), charset))
+    response.set_data(edited(source, edits) if session.probing else rewrite_script(source))
 
 
 def _ask_game(request: Request, session: Session, load: Load) -> Response:

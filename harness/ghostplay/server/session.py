@@ -21,6 +21,7 @@ from ghostplay.server.arrivals import Arrivals
 from ghostplay.server.cookies import CookieJar
 from ghostplay.server.fact_masks import FactMasks
 from ghostplay.server.network import page_rules
+from ghostplay.server.probing import Probing
 from ghostplay.server.rewriting.positions import Positions
 from ghostplay.trace.schema import Event, Trace
 
@@ -31,7 +32,7 @@ _LOOK_EVERY = 0.5
 _SILENCE = 3
 # Loads can put off a timeout only this many times over, since a page that is stuck may ask for new ones forever.
 _MOST_TIMEOUTS = 20
-_ASKED_FOR = ("reading", "dialog", "request", "response")
+_ASKED_FOR = ("reading", "dialog", "request", "response", "random")
 
 
 class Session:
@@ -55,6 +56,7 @@ class Session:
         self.arrivals = Arrivals(self.note_progress)
         self._fact_masks = FactMasks(config, self.cookies)
         self.observation = Observation()
+        self.probing = Probing(self.observation) if options.probes else None
         self.has_embedder_policy = False
         self.held_page: Response | None = None
         """The game's answer, kept while the stage is opened again, so that the game is asked only once."""
@@ -133,6 +135,8 @@ class Session:
 
     def _take(self, batch: Batch) -> None:
         self.positions.restore(batch)
+        if self.probing:
+            self.probing.read_callers(batch.stacks, self.positions.restored)
         batch.facts = self._fact_masks.mask(batch.facts)
         self.observation.add(batch)
         self._heard = time.monotonic()

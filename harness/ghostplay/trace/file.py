@@ -1,5 +1,6 @@
 """Reads and writes `trace.jsonl`."""
 
+import hashlib
 import io
 import re
 from collections.abc import Iterator
@@ -58,6 +59,12 @@ def _numbered(text: str) -> Iterator[tuple[int, str]]:
     for line in _LINE.finditer(text):
         number, counted = number + text.count("\n", counted, line.start()), line.start()
         yield number, line[0]
+
+
+def digest_of(path: Path) -> str:
+    """Line endings, blank lines and a BOM do not count."""
+    lines = path.read_bytes().removeprefix(b"\xef\xbb\xbf").split(b"\n")
+    return hashlib.sha256(b"".join(map(bytes.strip, lines))).hexdigest()[:16]
 
 
 def write_trace(path: Path, trace: Trace) -> None:

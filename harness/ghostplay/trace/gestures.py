@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ghostplay.trace.schema import Event, Trace
 
-GIVEN = frozenset(["reading", "dialog", "request", "response"])
+GIVEN = frozenset(["reading", "dialog", "request", "response", "random"])
 """Answers that the page looks up when it asks. They belong to no gesture."""
 _POINTER = ("pointer", "mouse", "touch", "drag", "drop", "click", "auxclick", "dblclick", "contextmenu", "got", "lost")
 _PRESSES = frozenset(["pointerdown", "mousedown", "touchstart", "dragstart"])

@@ -60,6 +60,7 @@ KINDS = {
     "Socket": _kind("socket", "nth status value data base64", required="url key"),
     "Dialog": _kind("dialog", "nth value", required="key"),
     "Reading": _kind("reading", "nth", required="key values", values=_Numbers),
+    "Random": _kind("random", required="values", values=_Numbers),
     "Screenshot": _kind("screenshot"),
     "Fault": _kind("fault", "method url", required="key values", key=Literal[*KEYS["fault"]], values=_Numbers),
     "Check": _kind("check", "value data", required="key", key=Literal[*KEYS["check"]]),

@@ -35,6 +35,15 @@ def _check_size(values: tuple[Number | None, ...]) -> None:
         raise ValueError(f"the `values` of a resize are a width and a height, from 1 to {limits.VIEWPORT_SIDE}")
 
 
+def _check_jumps(values: tuple[Number | None, ...]) -> None:
+    counts = [value for value in values if isinstance(value, int) and 0 <= value <= limits.RANDOM_POSITION]
+    if len(counts) != len(values) or len(counts) % 2 or counts[::2] != sorted(set(counts[::2])):
+        raise ValueError(
+            "the `values` of a `random` line are pairs of a draw and a position, in the order of the draws, "
+            f"from 0 to {limits.RANDOM_POSITION}"
+        )
+
+
 class Storage(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """What the page finds when it first opens."""
 
@@ -123,6 +132,8 @@ class Event(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
             check_page("url", self.url)
         if self.type == "resize":
             _check_size(self.values or ())
+        if self.type == "random":
+            _check_jumps(self.values or ())
         if self.type in ("fault", "check"):
             check_fault(self.type, self.key, self.values or ())
 

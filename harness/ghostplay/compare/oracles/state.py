@@ -27,13 +27,13 @@ def differences(expected: Expected, run: Observation, rules: Rules) -> Iterator[
             "state" if expected.has_state or run.has_state else "random",
             frame,
             f"The game has drawn {new} random number{'s' * (new != 1)}, not {old},",
-            is_clue=is_watched and _values(states, counts) == _values(run.states, run.random_calls),
+            is_clue=is_watched and state_values(states, counts) == state_values(run.states, run.random_calls),
         )
     else:
         yield Difference("state", frame, "The state differs")
 
 
-def _values(states: "array[int]", counts: "array[int]") -> list[int]:
+def state_values(states: "array[int]", counts: "array[int]") -> list[int]:
     """The digests of the state's value alone. The page mixes the count into each, in a way that can be undone."""
     folded = ((state - _ADDEND) % _WORD for state in states)
     return [(word ^ word >> 15 ^ word >> 30) * _INVERSE % _WORD ^ n for word, n in zip(folded, counts, strict=False)]

@@ -17,6 +17,7 @@
  * @property {Section[]} sections
  * @property {string[]} notes
  * @property {string[]} commands
+ * @property {[string, string] | null} next  When to run the next command, and that command.
  * @property {string} other  What it was compared with.
  * @property {{oracle: string, frame: number, spans: number[][]}[]} sightings
  * @property {number[]} inputs  Frames.

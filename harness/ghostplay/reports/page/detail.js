@@ -74,6 +74,7 @@ export function showDetail(recording, column) {
     heading(cell, title),
     verdict.some(Boolean) && html("div", { class: `verdict ${cell.label}` }, ...verdict),
     cell.notes.length > 0 && html("ul", { class: "notes" }, ...cell.notes.map((note) => html("li", {}, note))),
+    cell.next && section("next", cell.next[0], reproduction(cell.next[1])),
     timeline(cell),
     ...parts(["errors", "state"]),
     comparison(cell),

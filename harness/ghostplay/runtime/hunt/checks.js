@@ -9,8 +9,8 @@ import { addStep } from "../kernel/phases.js";
 import { real } from "../kernel/real.js";
 import { stream } from "../sources/environment/random.js";
 import { compile, stateNow, withState } from "../state/expression.js";
+import { compileRule, quietly, reportViolation, stateShown } from "../state/rules.js";
 import { calmFrame } from "./faults.js";
-import { compileRule, quietly, reportViolation, stateShown } from "./rules.js";
 
 /** @import { CheckEntry, Checked } from "../protocol.js" */
 

@@ -5,8 +5,8 @@ import { persistent } from "../kernel/persistence.js";
 import { addStep } from "../kernel/phases.js";
 import { canonical } from "../state/canonical.js";
 import { withState } from "../state/expression.js";
+import { compileRule, reportViolation, stateShown } from "../state/rules.js";
 import { copyOf, revive } from "./copy.js";
-import { compileRule, reportViolation, stateShown } from "./rules.js";
 
 /** @typedef {{name: string, holds: Function, looksBack: boolean, begun: boolean}} Invariant */
 

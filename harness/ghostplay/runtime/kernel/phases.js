@@ -28,7 +28,7 @@ const ORDER = /** @type {const} */ ({
     "observers",
   ],
   // The frame is over. Time and the random stream stand still while these read the page.
-  observe: ["gamepads", "digests", "oracles", "invariants", "faults", "recovery", "features"],
+  observe: ["gamepads", "digests", "oracles", "invariants", "route", "faults", "recovery", "features"],
   // Each resolves once a screenshot would show all that the page asked for.
   screenshot: ["markers", "images", "videos"],
 });

@@ -6,7 +6,7 @@ Everything works on bytes and adds only ASCII, so a page keeps whatever encoding
 import codecs
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from ghostplay.server.rewriting.edits import Edit, edited, in_order, moved
@@ -36,6 +36,10 @@ _POLICY = re.compile(
 )
 
 
+Rewrite = Callable[[bytes, bool], Sequence[Edit]]
+"""Gives a script's edits. It is told whether the script is an attribute's handler."""
+
+
 def ascii_compatible(page: bytes) -> bytes:
     """The same text, in an encoding that can be edited as bytes."""
     if page.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -50,9 +54,11 @@ def declared_charset(page: bytes) -> str:
     return found[1].decode() if found else "windows-1252"
 
 
-def page_edits(page: bytes, runtime: str, policies: list[str], host: str) -> tuple[Edit, ...]:
+def page_edits(
+    page: bytes, runtime: str, policies: list[str], host: str, rewrite: Rewrite | None = None
+) -> tuple[Edit, ...]:
     """`runtime` is the tag to put first. `policies` are the page's Content-Security-Policy headers."""
-    edits, rewritten = _markup_edits(page)
+    edits, rewritten = _markup_edits(page, rewrite) if rewrite else _usual_edits(page)
 
     def admitted(policy: str) -> bytes:
         return _ascii(f'"{html.escape(admit_runtime(policy, host, rewritten))}"')
@@ -86,29 +92,33 @@ def _ascii(markup: str) -> bytes:
 
 
 @lru_cache(maxsize=32)
-def _markup_edits(page: bytes) -> tuple[list[Edit], dict[bytes, bytes]]:
+def _usual_edits(page: bytes) -> tuple[list[Edit], dict[bytes, bytes]]:
+    return _markup_edits(page, lambda script, _: script_edits(script))
+
+
+def _markup_edits(page: bytes, rewrite: Rewrite) -> tuple[list[Edit], dict[bytes, bytes]]:
     """The edits of tags and scripts, and what each inline script that changed has become."""
     edits, rewritten = [], {}
     for found in _PARTS.finditer(page):
         if tag := found[2] or found[4]:
             for attribute in _ATTRIBUTE.finditer(tag):
-                edits += moved(_attribute_edits(tag[:7].lower(), attribute), found.start())
-        if found[2] and (inline := _inline_edits(found[2], found[3])):
+                edits += moved(_attribute_edits(tag[:7].lower(), attribute, rewrite), found.start())
+        if found[2] and (inline := _inline_edits(found[2], found[3], rewrite)):
             edits += moved(inline, found.start(3))
             rewritten[found[3]] = edited(found[3], inline)
     return edits, rewritten
 
 
-def _inline_edits(tag: bytes, script: bytes) -> Sequence[Edit]:
+def _inline_edits(tag: bytes, script: bytes, rewrite: Rewrite) -> Sequence[Edit]:
     kind = _TYPE.search(tag)
     if not kind or _RUNS.fullmatch(kind[1]):
-        return script_edits(script)
+        return rewrite(script, False)
     if kind[1].lower().startswith(b"importmap"):
         return [(*found.span(), b'"ghostplay"') for found in _HASHES.finditer(script)]
     return []
 
 
-def _attribute_edits(tag_start: bytes, found: re.Match[bytes]) -> list[Edit]:
+def _attribute_edits(tag_start: bytes, found: re.Match[bytes], rewrite: Rewrite) -> list[Edit]:
     name, value = found[1].lower(), found[3]
     if name == b"async" and tag_start == b"<script":
         return [(*found.span(), b"defer")]
@@ -125,5 +135,5 @@ def _attribute_edits(tag_start: bytes, found: re.Match[bytes]) -> list[Edit]:
     code, (start, end) = value[quotes : len(value) - quotes], found.span(3)
     if not name.startswith(b"on") and not code.startswith(b"javascript:"):
         return []
-    edits = moved(script_edits(code), start + quotes)
+    edits = moved(rewrite(code, name.startswith(b"on")), start + quotes)
     return [(start, start, b'"'), *edits, (end, end, b'"')] if edits and not quotes else edits

@@ -55,9 +55,12 @@ class Positions:
     def restore(self, batch: Batch) -> None:
         """Correct the positions in a batch's stacks."""
         for error in batch.errors:
-            error.stack = _IN_STACK.sub(self._restored, error.stack)
+            error.stack = self.restored(error.stack)
         if batch.failure:
-            batch.failure = _IN_STACK.sub(self._restored, batch.failure)
+            batch.failure = self.restored(batch.failure)
+
+    def restored(self, stack: str) -> str:
+        return _IN_STACK.sub(self._restored, stack)
 
     def _restored(self, found: re.Match[str]) -> str:
         line, column = original(self._shifts(found[1]), (int(found[2]), int(found[3] or 1)))
@@ -66,11 +69,16 @@ class Positions:
     def _shifts(self, target: str) -> list[Shift]:
         for _ in range(_MOST_REDIRECTS):
             kept = self._files.get(_key(target)) or self._files.get(_key(target + _ANY_QUERY), "[]")
-            known: list[Shift] | str = msgspec.json.decode(kept, type=list[Shift] | str)
-            if not isinstance(known, str):
+            if not isinstance(known := _decoded_shifts(kept), str):
                 return known
             target = known
         return []
+
+
+@lru_cache(maxsize=16)
+def _decoded_shifts(kept: str) -> list[Shift] | str:
+    known: list[Shift] | str = msgspec.json.decode(kept, type=list[Shift] | str)
+    return known
 
 
 def _key(target: str) -> str:

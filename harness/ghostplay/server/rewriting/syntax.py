@@ -19,7 +19,7 @@ def parse(source: bytes) -> "Node":
         source.decode()
     except UnicodeDecodeError:
         source = source.translate(_TO_ASCII)
-    return Parser(_javascript()).parse(source.replace(b"\0", b"_")).root_node
+    return Parser(javascript()).parse(source.replace(b"\0", b"_")).root_node
 
 
 def literal_start(tree: "Node", at: int) -> int | None:
@@ -37,7 +37,7 @@ def literal_start(tree: "Node", at: int) -> int | None:
 
 
 @cache
-def _javascript() -> "Language":
+def javascript() -> "Language":
     import tree_sitter_javascript
     from tree_sitter import Language
 

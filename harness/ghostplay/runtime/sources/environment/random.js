@@ -5,10 +5,18 @@ import { pin, wrap } from "../../kernel/patch.js";
 import { persistent } from "../../kernel/persistence.js";
 
 const { seed } = boot.header;
-export const stream = persistent("random", { calls: 0, words: Int32Array.of(0, seed, seed / 2 ** 32, 1) });
+/** Near seeds give near streams until the words are stirred, which takes the counter this far. */
+const STIRRED = 16;
+const STRIDE = 256;
+/** Pairs of a draw's number and the position from which it reads, as `repair` writes them. */
+const jumps = (!boot.worker && boot.readings.findLast((entry) => entry.type === "random")?.values) || [];
+
+export const stream = persistent("random", { calls: 0, jump: 0, words: new Int32Array(4) });
 // A reload carries the words as JSON, which has no typed arrays.
 const words = Int32Array.from(Object.values(stream.words));
 stream.words = words;
+/** Hears of each draw before it is made, and how many words it takes. @type {{before?: (size: number) => void}} */
+export const draws = {};
 
 function next() {
   const a = words[0];
@@ -23,21 +31,42 @@ function next() {
   words[3] = (counter + 1) | 0;
   return result >>> 0;
 }
-// Near seeds give near streams until the words are stirred.
-while (stream.calls === 0 && words[3] < 16) next();
 
-function count() {
-  if (!observer.reading) stream.calls++;
+/** How many words into the stream the next draw begins. */
+export const position = () => words[3] - STIRRED;
+
+/** The generator at every `STRIDE`th step. */
+const saved = [Int32Array.of(0, seed, seed / 2 ** 32, 1)];
+
+/** @param {number} to */
+export function seek(to) {
+  words.set(saved[Math.min(Math.floor((to + STIRRED - 1) / STRIDE), saved.length - 1)]);
+  while (position() < to) {
+    next();
+    if (words[3] === saved.length * STRIDE + 1) saved.push(words.slice());
+  }
+}
+if (stream.calls === 0) seek(0);
+
+/** @param {number} size */
+function count(size) {
+  if (observer.reading) return;
+  if (stream.jump < jumps.length && jumps[stream.jump] === stream.calls) {
+    seek(jumps[stream.jump + 1]);
+    stream.jump += 2;
+  }
+  draws.before?.(size);
+  stream.calls++;
 }
 
 function random() {
-  count();
+  count(2);
   return ((next() >>> 5) * 2 ** 26 + (next() >>> 6)) / 2 ** 53;
 }
 
 /** @param {Uint8Array} bytes */
 function fill(bytes) {
-  count();
+  count(bytes.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = next() >>> 24;
   return bytes;
 }

@@ -3,7 +3,7 @@ import { boot } from "../kernel/boot.js";
 import { observer } from "../kernel/clock.js";
 import { report } from "../kernel/link.js";
 import { real } from "../kernel/real.js";
-import { compile, stateNow } from "../state/expression.js";
+import { compile, stateNow } from "./expression.js";
 
 /** @import { Violation } from "../protocol.js" */
 
