@@ -6,40 +6,17 @@ Each game in `games/` has one play, no `state`, and a table of commits. Each com
 game, and replayed against the goldens of the unchanged one. Browsers stay warm between commits.
 """
 
-import argparse
-import shutil
 import sys
-import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing
 
-from games.edits import Edit
+from checkouts import checked_out, chosen_games, commit_parser, recorded
 from games.game import Game
-from games.pairs import PAIRS
-from games.starfall import STARFALL
 from measuring import matched, print_head, print_row
 
-from ghostplay import Project
 from ghostplay.browsers.cache import BrowserCache
-from ghostplay.trace.file import write_trace
 
-GAMES = {game.name: game for game in (STARFALL, PAIRS)}
 FAULTS = ("false pass", "false failure", "no verdict")
-
-
-@contextmanager
-def built(game: Game, edits: Sequence[Edit] = ()) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        shutil.copytree(game.source, folder, dirs_exist_ok=True)
-        game.make_assets(folder)
-        for edit in edits:
-            edit(folder)
-        if game.build:
-            game.build(folder)
-        yield folder
 
 
 def fault_in(outcome: str, is_bug: bool) -> str | None:
@@ -54,16 +31,11 @@ def measure(game: Game, only: list[str], rows: list[str], browser_cache: Browser
     commits = {name: edits for name, edits in (game.harmless | game.bugs).items() if not only or name in only}
     if not commits:
         return {}
-    with built(game) as unchanged:
-        write_trace(unchanged / "recordings/play/trace.jsonl", game.play)
-        with Project(unchanged, browser_cache=browser_cache) as project:
-            matched(project.update(rows=rows))
-            counts = {result.browser: Counter[str]() for result in matched(project.replay(rows=rows))}
+    with recorded(game, rows, browser_cache) as unchanged:
+        counts = {result.browser: Counter[str]() for result in matched(unchanged.replay(rows=rows))}
         for name, edits in commits.items():
-            with built(game, edits) as folder:
-                shutil.copytree(unchanged / "recordings", folder / "recordings")
-                with Project(folder, browser_cache=browser_cache) as project:
-                    results = project.replay(rows=rows)
+            with checked_out(game, edits, unchanged, browser_cache) as project:
+                results = project.replay(rows=rows)
             for result in results:
                 counts[result.browser]["bugs" if name in game.bugs else "harmless"] += 1
                 if fault := fault_in(result.outcome, name in game.bugs):
@@ -74,14 +46,9 @@ def measure(game: Game, only: list[str], rows: list[str], browser_cache: Browser
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--browser", action="append", default=[], metavar="ROW")
-    parser.add_argument("--game", action="append", choices=list(GAMES))
-    parser.add_argument("--only", action="append", default=[], metavar="COMMIT")
+    parser = commit_parser(__doc__)
     asked = parser.parse_args()
-    games = [GAMES[name] for name in asked.game or GAMES]
-    if unknown := set(asked.only) - {name for game in games for name in game.harmless | game.bugs}:
-        parser.error(f"no such commit: {', '.join(sorted(unknown))}")
+    games = chosen_games(parser, asked, lambda game: game.harmless | game.bugs)
     with closing(BrowserCache()) as browser_cache:
         measured = {game.name: measure(game, asked.only, asked.browser, browser_cache) for game in games}
     print_head("game", "row", "bugs", "false passes", "no verdict", "harmless commits", "false failures")

@@ -1,1 +1,1 @@
-"""Two small games, each with one play and a table of commits, for `commits.py`."""
+"""Two small games, each with one play and tables of commits, for `commits.py` and `repairs.py`."""

@@ -26,6 +26,10 @@ def insert_after(file: str, old: str, more: str) -> Edit:
     return replace(file, old, old + more)
 
 
+def create(file: str, text: str) -> Edit:
+    return lambda folder: (folder / file).write_text(text, encoding="utf-8")
+
+
 def move(old: str, new: str) -> Edit:
     return lambda folder: (folder / old).rename(folder / new)
 

@@ -19,3 +19,11 @@ class Game:
     """In this play, no frame looks or sounds different, and nothing else is sent, saved or thrown."""
     bugs: Commits
     """In this play, the player or the server meets each one."""
+    breaking: Commits
+    """The game still works, but the play ends otherwise until its input or its random numbers are edited."""
+    broken: Commits
+    """A feature that the play uses is gone, so no edit of the input brings its ending back."""
+    tweaks: Commits
+    """The play looks, sounds or scores differently on purpose, and still does all that it was recorded for."""
+    ending: str
+    """A JavaScript expression that says, after the last frame, how the play ended."""

@@ -4,8 +4,11 @@ from pathlib import Path
 
 from games.assets import Shape, picture, tune
 from games.game import Game
+from games.pairs.breaking import BREAKING
+from games.pairs.broken import BROKEN
 from games.pairs.bugs import BUGS
 from games.pairs.harmless import HARMLESS
+from games.pairs.tweaks import TWEAKS
 from games.plays import click, play, post, write
 from ghostplay.trace.schema import Event
 
@@ -45,5 +48,22 @@ PLAY = play(
     *(turn(frame, card) for frame, card in TURNS.items()),
     post(348, "/api/results", "{}"),
 )
+ENDING = """({
+  saved: localStorage.getItem("pairs"),
+  cookie: document.cookie,
+  shown: document.body.innerText.match(/Score \\d+|Moves \\d+|Well done.*/g),
+})"""
 
-PAIRS = Game("pairs", Path(__file__).parent / "source", make_assets, None, PLAY, HARMLESS, BUGS)
+PAIRS = Game(
+    name="pairs",
+    source=Path(__file__).parent / "source",
+    make_assets=make_assets,
+    build=None,
+    play=PLAY,
+    harmless=HARMLESS,
+    bugs=BUGS,
+    breaking=BREAKING,
+    broken=BROKEN,
+    tweaks=TWEAKS,
+    ending=ENDING,
+)

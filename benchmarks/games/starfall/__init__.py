@@ -8,8 +8,11 @@ from measuring import ROOT
 from games.assets import Shape, picture, tune
 from games.game import Game
 from games.plays import click, hold, play, post
+from games.starfall.breaking import BREAKING
+from games.starfall.broken import BROKEN
 from games.starfall.bugs import BUGS
 from games.starfall.harmless import HARMLESS
+from games.starfall.tweaks import TWEAKS
 
 
 def make_assets(folder: Path) -> None:
@@ -49,5 +52,18 @@ PLAY = play(
     hold(230, 248, "ArrowLeft"),
     post(303, "/api/scores", '{"rank": 12}'),
 )
+ENDING = 'localStorage.getItem("starfall")'
 
-STARFALL = Game("starfall", Path(__file__).parent / "source", make_assets, build, PLAY, HARMLESS, BUGS)
+STARFALL = Game(
+    name="starfall",
+    source=Path(__file__).parent / "source",
+    make_assets=make_assets,
+    build=build,
+    play=PLAY,
+    harmless=HARMLESS,
+    bugs=BUGS,
+    breaking=BREAKING,
+    broken=BROKEN,
+    tweaks=TWEAKS,
+    ending=ENDING,
+)
