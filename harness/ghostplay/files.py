@@ -62,6 +62,17 @@ def replace(path: Path, data: bytes) -> None:
         draft.replace(path)
 
 
+def holds(path: Path, data: bytes) -> bool:
+    with suppress(OSError):
+        return path.stat().st_size == len(data) and path.read_bytes() == data
+    return False
+
+
+def replace_if_changed(path: Path, data: bytes) -> None:
+    if not holds(path, data):
+        replace(path, data)
+
+
 def create(path: Path, data: bytes) -> None:
     """A kill or a full disk leaves no file or a whole one. A file that is there already is an error."""
     with _drafted(path, data) as draft:

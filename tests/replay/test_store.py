@@ -1,6 +1,7 @@
 """Goldens on disk: replaced whole or not at all, and refused with a hint when they are bad."""
 
 import errno
+import io
 import itertools
 import multiprocessing
 import os
@@ -8,15 +9,19 @@ import re
 import shutil
 import signal
 import struct
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
-from ghostplay import BadInput, CouldNotRun
+from ghostplay import BadInput, CouldNotRun, files
 from ghostplay.goldens.store import read_goldens
-from support.fake_runs import run_of
+from support.fake_runs import FakeProject, run_of, scene
 from support.projects import ghostplay
+from support.suites import cli
 
 LFS = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
 # A fork is as good as a new process here, and far quicker.
@@ -59,6 +64,86 @@ def test_a_kill_at_any_step_leaves_the_old_set_or_the_new(fake_project):
             break
     assert process.exitcode == 0
     assert (held[0], held[-2:]) == (1, [2, 2])
+
+
+def test_a_picture_keeps_its_name_when_it_changes(fake_project):
+    before = fake_project.files()
+    fake_project.update_all(picture=2)
+    after = fake_project.files()
+    assert sorted(after) == [
+        ".gitattributes",
+        "frame-2.png",
+        "frame-4.png",
+        "golden.json",
+        "summary.txt",
+        "trace.jsonl",
+    ]
+    assert {name for name in after if after[name] != before[name]} == {"frame-4.png", "golden.json"}
+
+
+def test_each_row_and_machine_has_names_of_its_own_on_any_file_system(tmp_path):
+    rows = ["fox", "Fox", "../fox", "屏", "幕", "x" * 100]
+    project = FakeProject(tmp_path, config="".join(f'[rows."{row}"]\nengine = "firefox"\n' for row in rows))
+    # Two rows at a time have the same picture.
+    runs = {row: run_of(picture=number // 2 + 1) for number, row in enumerate(rows)}
+    project.update(**runs)
+    before = project.files()
+    project.update("there", **{row: run_of(picture=number + 4) for number, row in enumerate(rows)})
+    names = [name for name in project.files() if name.startswith("frame-4")]
+    assert len({name.lower() for name in names}) == 2 * len(rows)
+    assert f"frame-4.fox.{sys.platform}.here.png" in names
+    assert all(re.fullmatch(r"[a-z0-9.+-]{,90}", name) for name in names)
+    assert [name for name, data in before.items() if project.files()[name] != data] == ["golden.json"]
+    assert [project.differs(row, run) for row, run in runs.items()] == [[]] * len(rows)
+
+
+def test_a_picture_that_another_tool_has_changed_counts_as_it_is(fake_project):
+    path, folder = fake_project.recording.folder / "frame-4.png", fake_project.config.path.parent
+    Image.open(io.BytesIO(scene(1))).quantize().save(path)
+    optimised = path.read_bytes()
+    assert fake_project.differs("webkit", run_of()) == []
+    assert "frame-4.png has changed since it was written" in cli(folder, "goldens", "--prune").output
+    fake_project.update_all()
+    assert (path.read_bytes(), "has changed" in cli(folder, "goldens").output) == (optimised, False)
+    path.write_bytes(scene(5))
+    assert fake_project.differs("webkit", run_of()) == ["pixels"]
+
+
+def test_files_with_hashed_names_open_and_move_at_the_next_update(fake_project):
+    folder, clean = fake_project.recording.folder, fake_project.files()
+    for frame, name in read_goldens(folder).golden.shared.screenshots.items():
+        (folder / f"frame-{frame}.png").rename(folder / name)
+    assert "pruned" not in cli(fake_project.config.path.parent, "goldens", "--prune").output
+    assert version_held(fake_project) == 1
+    fake_project.update_all()
+    assert fake_project.files() == clean
+
+
+def test_a_reader_that_an_update_overtakes_sees_one_set(fake_project, monkeypatch):
+    def overtaken(path, *rest):
+        if path.suffix == ".png":
+            monkeypatch.undo()
+            fake_project.update_all(score=2, drawing=2, picture=2)
+        return read_bytes(path, *rest)
+
+    read_bytes = files.read_bytes
+    monkeypatch.setattr(files, "read_bytes", overtaken)
+    assert version_held(fake_project) == 2
+
+
+def test_git_takes_the_digests_for_generated_unless_the_user_says_otherwise(fake_project):
+    def git(*words):
+        return subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True, text=True).stdout
+
+    folder = fake_project.recording.folder
+    git("init", fake_project.config.path.parent)
+    said = git("check-attr", "linguist-generated", "diff", "merge", "--", "golden.json", "summary.txt")
+    assert [line.split()[-1] for line in said.splitlines()] == ["set", "unset", "unset", *["unspecified"] * 3]
+    (folder / ".gitattributes").write_text("# mine")
+    fake_project.update_all(score=2)
+    fake_project.recording.trace_path.unlink()
+    cli(fake_project.config.path.parent, "goldens", "--prune")
+    assert fake_project.files() == {".gitattributes": b"# mine"}
 
 
 @pytest.mark.parametrize("fatal", [0, 1])

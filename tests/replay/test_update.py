@@ -1,3 +1,4 @@
+import shutil
 import sys
 
 import pytest
@@ -70,7 +71,7 @@ def test_an_update_says_what_changed_and_one_without_a_change_leaves_no_diff(fak
     ]
     assert result.pictures
     assert fake_project.files()["trace.jsonl"] == before["trace.jsonl"]
-    assert len(fake_project.files()) == len(before) == 4
+    assert len(fake_project.files()) == len(before) == 6
 
 
 def test_updating_one_row_accepts_no_picture_for_the_others(fake_project):
@@ -173,7 +174,14 @@ def test_orphans_are_listed_and_pruned(fake_project):
     root, config = fake_project.config.paths.recordings, fake_project.config.path
     config.write_text(config.read_text() + "[rows.chromium]\n[recordings.rr]\ntolerance = 9\n")
     stray = "frame-9-0123456789.png"
-    write_files(root, {f"r/{stray}": scene(3), "r/notes.txt": "mine", "lost/golden.json": "{}", f"lost/{stray}": ""})
+    write_files(
+        root,
+        {
+            f"r/{stray}": scene(3),
+            "r/notes.txt": "mine",
+        },
+    )
+    shutil.copytree(root / "r", root / "lost", ignore=shutil.ignore_patterns("trace.jsonl", "notes.txt"))
     before = fake_project.files()
 
     def run(*flags):

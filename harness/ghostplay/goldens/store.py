@@ -1,16 +1,18 @@
 """Reads and replaces a recording's goldens: `golden.json`, and the screenshots that it names.
 
-Screenshots are named by their content, so new ones never disturb the old set. Replacing `golden.json` switches sets.
+New screenshots are first written under their hashed names, which never disturbs the old set. Replacing `golden.json`
+switches sets, and then they move to their stable names. A reader prefers a hashed file, so every step is a whole set.
 """
 
 import hashlib
 import json
+import os
 import re
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -18,10 +20,14 @@ import msgspec
 from ghostplay import files, limits
 from ghostplay.errors import BadInput, CouldNotRun
 from ghostplay.goldens.images import check_png
+from ghostplay.goldens.names import ATTRIBUTES, HASHED_NAME, STABLE_NAME, SUMMARY, hashed_name, stable_names
 from ghostplay.goldens.schema import VERSION, Golden, RowGolden, VisualGolden, inflate, unpack_facts, unpack_words
 
 FILE_NAME = "golden.json"
-_IMAGE_NAME = re.compile(r"frame-\d+-[0-9a-f]{10}\.png")
+_ATTRIBUTES = (
+    f"# Ghostplay wrote this file, and will not change it. Review {SUMMARY} and the pictures instead.\n"
+    f"{FILE_NAME} linguist-generated -diff -merge\n"
+).encode()
 _HINT = "Restore it from version control, or make it anew with `ghostplay replay --update`."
 
 
@@ -29,15 +35,16 @@ _HINT = "Restore it from version control, or make it anew with `ghostplay replay
 class Goldens:
     golden: Golden
     images: dict[str, bytes]
+    """By their hashed names."""
+    sources: set[str] = field(default_factory=set, compare=False)
+    """The files from which the images were read."""
+    altered: set[str] = field(default_factory=set, compare=False)
+    """Those that an optimiser or a merge has changed. They count as they now are, since that is what people see."""
 
     def add_image(self, frame: int, png: bytes) -> str:
-        name = f"frame-{frame}-{hashlib.sha256(png).hexdigest()[:10]}.png"
+        name = hashed_name(frame, png)
         self.images[name] = png
         return name
-
-
-def image_names(golden: Golden) -> set[str]:
-    return {name for visual in [golden.shared, *golden.rows] for name in visual.screenshots.values()}
 
 
 def lock(folder: Path) -> AbstractContextManager[object]:
@@ -61,24 +68,31 @@ def has_goldens(folder: Path) -> bool:
 
 
 def read_goldens(folder: Path) -> Goldens | None:
-    try:
+    with suppress(BadInput):
+        if not (goldens := _read(folder)) or not goldens.altered:
+            return goldens
+    # An update may have replaced the screenshots of the set that was being read.
+    with lock(folder):
         return _read(folder)
-    except BadInput:
-        # An update may have swept away the screenshots of the set that was being read.
-        with lock(folder):
-            return _read(folder)
 
 
 def _read(folder: Path) -> Goldens | None:
     path = folder / FILE_NAME
     if not path.exists():
         return None
-    golden = _parse(path, files.read_text(path, limits.GOLDEN_BYTES, _HINT))
-    images = {name: files.read_bytes(folder / name, limits.GOLDEN_BYTES, _HINT) for name in image_names(golden)}
-    for name, png in images.items():
+    goldens = Goldens(_parse(path, files.read_text(path, limits.GOLDEN_BYTES, _HINT)), {})
+    for stable, visual, frame in stable_names(goldens.golden):
+        hashed = visual.screenshots[frame]
+        source = folder / (hashed if (folder / hashed).exists() else stable)
+        hint = _HINT if source.exists() else f"Nor is it there as {hashed}. {_HINT}"
+        png = files.read_bytes(source, limits.GOLDEN_BYTES, hint)
         if problem := check_png(png):
-            raise BadInput(f"{folder / name}: {problem}. {_HINT}")
-    return Goldens(golden, images)
+            raise BadInput(f"{source}: {problem}. {_HINT}")
+        visual.screenshots[frame] = goldens.add_image(frame, png)
+        goldens.sources.add(source.name)
+        if visual.screenshots[frame] != hashed:
+            goldens.altered.add(source.name)
+    return goldens
 
 
 def _parse(path: Path, text: str) -> Golden:
@@ -133,7 +147,7 @@ def _checks(golden: Golden) -> Iterator[tuple[str, Callable[[], object]]]:
         for oracle, packed in visual.facts.items():
             unpack_facts(oracle, packed)
         for name in visual.screenshots.values():
-            if not _IMAGE_NAME.fullmatch(name):
+            if not HASHED_NAME.fullmatch(name):
                 raise ValueError(f"{name!r} is not the name of a screenshot")
 
     def check_series(entry: RowGolden) -> None:
@@ -149,28 +163,53 @@ def _checks(golden: Golden) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "rows", lambda: [*map(check_visual, golden.rows)]
 
 
-def stray_files(folder: Path, golden: Golden | None) -> list[Path]:
-    """Screenshots that the golden does not name, and what a killed update left."""
-    names = image_names(golden) if golden else set()
-    ours = (path for path in folder.iterdir() if _IMAGE_NAME.fullmatch(path.name) or path.match(".*.draft"))
-    return sorted(path for path in ours if path.name not in names)
+def stray_files(folder: Path, goldens: Goldens | None) -> list[Path]:
+    """Screenshots that the goldens do not use, and what a killed update left. With none, all their files."""
+    used = {name for name, _, _ in stable_names(goldens.golden)} | goldens.sources if goldens else set()
+
+    def is_ours(path: Path) -> bool:
+        if path.name in (SUMMARY, ATTRIBUTES):
+            return not goldens and (path.name == SUMMARY or _is_our_attributes(path))
+        return bool(HASHED_NAME.fullmatch(path.name) or STABLE_NAME.fullmatch(path.name)) or files.is_draft(path)
+
+    return sorted(path for path in folder.iterdir() if path.name not in used and is_ours(path))
+
+
+def _is_our_attributes(path: Path) -> bool:
+    return any(files.holds(path, _ATTRIBUTES.replace(b"\n", end)) for end in (b"\n", b"\r\n"))
 
 
 def write_goldens(folder: Path, goldens: Goldens) -> None:
-    contents = {name: goldens.images[name] for name in image_names(goldens.golden)}
-    contents[FILE_NAME] = _format(goldens.golden)
+    golden, images = goldens.golden, goldens.images
     with lock(folder):
-        added = [folder / name for name in contents if not (folder / name).exists()]
-        try:
-            for name, data in contents.items():
-                if folder / name in added or (folder / name).read_bytes() != data:
-                    files.replace(folder / name, data)
-        except CouldNotRun:
-            for path in filter(Path.exists, added):
-                path.unlink()
-            raise
-        for path in stray_files(folder, goldens.golden):
+        hashed = {folder / stable: visual.screenshots[frame] for stable, visual, frame in stable_names(golden)}
+        moves = {path: name for path, name in hashed.items() if not files.holds(path, images[name])}
+        contents = {folder / name: images[name] for name in moves.values()}
+        if not os.path.lexists(folder / ATTRIBUTES):
+            contents[folder / ATTRIBUTES] = _ATTRIBUTES
+        _switch(contents | {folder / FILE_NAME: _format(golden)})
+        # Rows may have the same picture, whose hashed file must last until each has its copy.
+        last = {name: path for path, name in moves.items()}
+        for path, name in moves.items():
+            if path == last[name]:
+                with files.writing(path):
+                    (folder / name).replace(path)
+            else:
+                files.replace(path, images[name])
+        for path in stray_files(folder, Goldens(golden, images)):
             path.unlink()
+
+
+def _switch(contents: dict[Path, bytes]) -> None:
+    """Writing the last of them is the switch. A failure takes away what was added."""
+    added = [path for path in contents if not path.exists()]
+    try:
+        for path, data in contents.items():
+            files.replace_if_changed(path, data)
+    except CouldNotRun:
+        for path in filter(Path.exists, added):
+            path.unlink()
+        raise
 
 
 def _format(golden: Golden) -> bytes:

@@ -25,28 +25,39 @@ class Inventory:
     name: str
     summary: str
     orphans: list[Orphan] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
 
 
 def take_inventory(config: Config, folder: Path) -> Inventory:
+    inventory = _inventory_of(config, folder)
+    tags = config.tags_for(folder.name)
+    description = " ".join(config.description_for(folder.name).split())
+    inventory.remarks[:0] = filter(None, [description, f"tags: {', '.join(tags)}" * bool(tags)])
+    return inventory
+
+
+def _inventory_of(config: Config, folder: Path) -> Inventory:
     if not (folder / TRACE_NAME).exists():
         return Inventory(
             folder.name, "no trace", [Orphan("goldens whose trace is gone", partial(_remove_goldens, folder))]
         )
     with store.lock(folder):
-        if not (goldens := store.read_goldens(folder)):
-            return Inventory(folder.name, "no goldens")
-        strays = store.stray_files(folder, goldens.golden)
-        size = sum(map(len, goldens.images.values())) + (folder / store.FILE_NAME).stat().st_size
+        goldens = store.read_goldens(folder)
+        remove = partial(_remove_strays, folder)
+        orphans = [Orphan(f"{path.name}, which no golden names", remove) for path in store.stray_files(folder, goldens)]
+        if not goldens:
+            return Inventory(folder.name, "no goldens", orphans)
+        size = sum((folder / name).stat().st_size for name in [store.FILE_NAME, *goldens.sources])
     golden = goldens.golden
     made_by = ", ".join(dict.fromkeys(f"{entry.row} on {entry.platform}" for entry in golden.rows))
     summary = (
-        f"{golden.frames:,} frames, {len(goldens.images)} screenshots ({len(golden.shared.screenshots)} shared), "
+        f"{golden.frames:,} frames, {len(goldens.sources)} screenshots ({len(golden.shared.screenshots)} shared), "
         f"{size / 1000:,.0f} kB, made by {made_by or 'no row'}"
     )
-    orphans = [Orphan(f"{path.name}, which no golden names", partial(_remove_strays, folder)) for path in strays]
     for row in dict.fromkeys(entry.row for entry in golden.rows if entry.row not in config.rows):
         orphans.append(Orphan(f"the row {row}, which the config lacks", partial(_remove_row, folder, row)))
-    return Inventory(folder.name, summary, orphans)
+    remarks = [f"{name} has changed since it was written, and counts as it is now" for name in sorted(goldens.altered)]
+    return Inventory(folder.name, summary, orphans, remarks)
 
 
 def config_orphans(config: Config, names: list[str]) -> Iterator[Orphan]:
@@ -61,9 +72,8 @@ def config_orphans(config: Config, names: list[str]) -> Iterator[Orphan]:
 
 def _remove_strays(folder: Path) -> None:
     with store.lock(folder):
-        if goldens := store.read_goldens(folder):
-            for path in store.stray_files(folder, goldens.golden):
-                path.unlink()
+        for path in store.stray_files(folder, store.read_goldens(folder)):
+            path.unlink()
 
 
 def _remove_row(folder: Path, row: str) -> None:

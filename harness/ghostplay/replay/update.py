@@ -15,6 +15,7 @@ from ghostplay.protocol.observation import Observation
 from ghostplay.replay.proof import Proof
 from ghostplay.replay.recordings import Recording
 from ghostplay.replay.review import question_blanks, refuse_new_faults, tell_changes
+from ghostplay.replay.summary import write_summary
 
 
 @dataclass
@@ -55,6 +56,7 @@ def update(
             plan = Update(trace_digest, config.game.state, rules, not absent, binds)
             goldens = merge_goldens(goldens, voting, plan)
             store.write_goldens(recording.folder, goldens)
+            write_summary(config, recording, goldens.golden)
     proven = _holding(proofs)
     for proof in proven.values():
         if proof.cell.known:
