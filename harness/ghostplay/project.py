@@ -74,9 +74,9 @@ class Project:
     def close(self) -> None:
         self.pool.close()
 
-    def recordings(self, names: Names = ()) -> list[Recording]:
-        """Those named, or all."""
-        return find_recordings(self.config, names)
+    def recordings(self, names: Names = (), tags: Sequence[str] = ()) -> list[Recording]:
+        """Those named, or all; with `tags`, only those that have one. Any method takes them in place of names."""
+        return find_recordings(self.config, names, tags)
 
     def rows(self, names: Sequence[str] = ()) -> list[str]:
         """Those named, or all."""
@@ -139,6 +139,8 @@ class Project:
         on: str | None = None,
         rows: Sequence[str] = (),
         force: bool = False,
+        from_frame: int | None = None,
+        to_frame: int | None = None,
         on_note: Callable[[str], object] = lambda _: None,
         on_saved: Callable[[Recording], object] | None = None,
         on_result: OnResult | None = None,
@@ -147,19 +149,40 @@ class Project:
         """Record a person, or `script(page)`, playing on one row. Then prove the trace and write its goldens.
 
         `header` may set any field of the trace's first line, such as `seed`, `entry` or `viewport`.
+
+        With `from_frame`, the recording of that name is replayed up to that frame, and the play goes on from there.
+        Its input after `to_frame`, if that is given, follows the new play.
         """
-        pending, rows = recorder.PendingRecording(self.config, name, force), self.rows(rows)
+        rows = self.rows(rows)
         local = [row for row in rows if self.config.rows[row].engine == "chromium" and not self.config.rows[row].remote]
         (on,) = self.rows([on or (local or rows)[0]])
-        usual = msgspec.to_builtins(recorder.new_header(self.config.game, self.config.rows[on]))
-        try:
-            first_line = msgspec.convert(usual | header, Header)
-        except msgspec.ValidationError as error:
-            raise BadInput(f"The recording cannot start so: {error}.") from error
-        live = recorder.record(self.config, on, first_line, pending, script, self._headed, on_note)
+        start: Header | recorder.Stretch
+        if from_frame is not None:
+            if header:
+                raise BadInput(f"The old trace says how the game starts, so `{min(header)}` cannot be set.")
+            (old,) = self.recordings([name])
+            pending = recorder.PendingRecording.replacing(self.config, old)
+            start = recorder.Stretch(old, from_frame, to_frame)
+        elif to_frame is not None:
+            raise BadInput("A stretch needs the frame from which it goes as well. The start is frame 0.")
+        else:
+            pending, start = recorder.PendingRecording(self.config, name, force), self._first_line(on, header)
+        live = recorder.record(self.config, on, start, pending, script, self._headed, on_note)
         if on_saved:
             on_saved(pending.recording)
         return self.prove(pending.recording, live, rows, on_result)
+
+    def _first_line(self, row: str, given: dict[str, Any]) -> Header:
+        usual = msgspec.to_builtins(recorder.new_header(self.config.game, self.config.rows[row]))
+        try:
+            return msgspec.convert(usual | given, Header)
+        except msgspec.ValidationError as error:
+            raise BadInput(f"The recording cannot start so: {error}.") from error
+
+    def trim(self, name: str | Recording, to_frame: int, *, from_frame: int | None = None) -> recorder.Trimmed:
+        """End a recording at `to_frame`, or take out the frames after `from_frame` up to it. It then has no goldens."""
+        (recording,) = self.recordings([name])
+        return recorder.trim(self.config, recording, from_frame, to_frame)
 
     def prove(
         self, recording: Recording, live: LiveRun, rows: Sequence[str] = (), on_result: OnResult | None = None
@@ -260,6 +283,8 @@ class Project:
         results = []
         for recording in recordings:
             proofs = {row: future.result() for row, future in pending.pop(recording).items()}
+            if live and live.run.frames < recording.trace.frames:
+                live = recorder.continued(live, [(row, proof.run) for row, proof in proofs.items()])
             for result in update(self.config, recording, proofs, live, force):
                 results.append(result)
                 if on_result:

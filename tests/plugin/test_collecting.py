@@ -54,6 +54,14 @@ def test_what_flags_and_paths_select(original, arguments, tests):
     assert sorted(collect(original, *arguments).tests) == sorted(tests)
 
 
+def test_a_tag_picks_recordings(folder):
+    add_to_config(folder, '[recordings.build]\ntags = ["smoke"]\n[recordings."第二关"]\ntags = ["boss"]\n')
+    assert collect(folder, "--ghostplay-tag", "smoke").tests == ALL[:2]
+    assert collect(folder, "--ghostplay-tag", "smoke", "--ghostplay-tag", "boss").tests == ALL[:2] + ALL[4:]
+    heard = collect(folder, "--ghostplay-tag", "smok")
+    assert (heard.status, heard.errors) == (2, ["No recording has the tag 'smok'. Did you mean `smoke`?"])
+
+
 def test_browser_picks_the_rows_of_an_engine(folder):
     add_to_config(folder, '[rows.fox]\nengine = "firefox"\n[rows.webkit]\n')
     assert collect(folder, "recordings/build", "--browser", "firefox").tests == ["build on fox"]

@@ -13,6 +13,9 @@ json = click.option(
     "--json", "json_path", type=click.Path(dir_okay=False, path_type=Path), help="Write the results here."
 )
 names = click.argument("names", nargs=-1, metavar="[NAME]...")
+tags = click.option(
+    "--tag", "tags", multiple=True, metavar="TAG", help="Use only recordings with this tag. May be repeated."
+)
 junit = click.option(
     "--junit", "junit_path", type=click.Path(dir_okay=False, path_type=Path), help="Write JUnit XML here."
 )

@@ -25,10 +25,15 @@ _WRITTEN_IN_PLAY = ("*.log", "*.db", "*.db-*", "*.sqlite*", ".*.draft")
 
 class FileWatcher:
     def __init__(
-        self, load: Callable[[], Config], run: Run, names: Sequence[str] = (), reports: Iterable[Path] = ()
+        self,
+        load: Callable[[], Config],
+        run: Run,
+        names: Sequence[str] = (),
+        reports: Iterable[Path] = (),
+        tags: Sequence[str] = (),
     ) -> None:
         """`run` returns an exit status. `reports` are the files that it writes outside the results folder."""
-        self._load, self._run, self._names = load, run, names
+        self._load, self._run, self._names, self._tags = load, run, names, tags
         self._reports = {path.resolve() for path in reports}
         self._config = load()
         self._is_usual = watchfiles.DefaultFilter()
@@ -68,7 +73,7 @@ class FileWatcher:
         return None
 
     def _affected(self, changed: set[Path]) -> list[Recording]:
-        recordings = find_recordings(self._config, self._names)
+        recordings = find_recordings(self._config, self._names, self._tags)
         root = self._config.paths.recordings.resolve()
         if not all(path.is_relative_to(root) for path in changed):
             return recordings

@@ -37,6 +37,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--ghostplay-update", action="store_true", help="Write new goldens from replays that agree.")
     add("--ghostplay-force", action="store_true", help="Let --ghostplay-update accept a new error or blocked press.")
     add("--ghostplay-row", action="append", default=[], metavar="ROW", help="Use only this row. May be repeated.")
+    add("--ghostplay-tag", action="append", default=[], metavar="TAG", help="Replay only recordings with this tag.")
     add("--ghostplay-game", metavar="DIR_OR_URL", help="Replay on this build, not the config's.")
     add("--ghostplay-against", metavar="DIR_OR_URL", help="Explain each failure by this older build.")
     add("--ghostplay-json", type=Path, metavar="FILE", help="Write the results here.")

@@ -45,6 +45,7 @@ class CellTest(pytest.Function):
         self._game = settings.path.parent
         self.result: Result | None = None
         self.add_marker("ghostplay")
+        self.settings = settings
         if row in settings.rows:
             self.extra_keyword_matches.add(settings.rows[row].engine)
 

@@ -24,7 +24,7 @@ from ghostplay.project import CellKey, Project
 from ghostplay.protocol.options import Options
 from ghostplay.pytest_plugin.cells import CellTest
 from ghostplay.replay.pool import choose_rows
-from ghostplay.replay.recordings import Recording
+from ghostplay.replay.recordings import Recording, check_tags, has_tag
 
 
 class Suite:
@@ -109,6 +109,23 @@ class Suite:
                 results = project.update([test.recording], rows, force=self._config.getoption("--ghostplay-force"))
                 files.replace(notice, msgspec.json.encode(results))
         return {result.browser: result for result in msgspec.json.decode(notice.read_bytes(), type=list[Result])}
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """In a repository with several games, a tag need only be known to one."""
+        if not (tags := self._config.getoption("--ghostplay-tag")) or not self._settings:
+            return
+        try:
+            check_tags(tags, self._settings.values())
+        except BadInput as error:
+            # Unlike a usage error, this reaches the user from pytest-xdist's workers too.
+            self._config.hook.pytest_collectreport(
+                report=pytest.CollectReport("--ghostplay-tag", "failed", str(error), [])
+            )
+        others = {
+            item for item in items if isinstance(item, CellTest) and not has_tag(item.settings, item.recording, tags)
+        }
+        self._config.hook.pytest_deselected(items=list(others))
+        items[:] = [item for item in items if item not in others]
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         for place, item in enumerate(session.items):

@@ -1,6 +1,7 @@
 """Records a trace while a person or a script plays."""
 
 import secrets
+import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
@@ -14,11 +15,14 @@ from ghostplay.protocol.options import Options
 from ghostplay.recorder.pending import PendingRecording
 from ghostplay.recorder.recorder import Recorder, how_to_recover
 from ghostplay.recorder.script import Script, follow_script
+from ghostplay.recorder.stretch import Stretch, Trimmed, continued, trim
 from ghostplay.replay.update import LiveRun
 from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Header, Trace
 
-__all__ = ["PendingRecording", "Recorder", "Script", "new_header", "record"]
+__all__ = ["PendingRecording", "Recorder", "Script", "Stretch", "Trimmed", "continued", "new_header", "record", "trim"]
+
+_READY_SECONDS = 3
 
 
 def new_header(game: Game, row: Row, seed: int | None = None) -> Header:
@@ -41,7 +45,7 @@ def new_header(game: Game, row: Row, seed: int | None = None) -> Header:
 def record(
     config: Config,
     row: str,
-    header: Header,
+    start: Header | Stretch,
     pending: PendingRecording,
     script: Script | None = None,
     headed: bool = False,
@@ -63,9 +67,11 @@ def record(
         remote=wanted.remote,
         serve_on=wanted.serve_on,
     )
+    stretch, before = (start, start.before) if isinstance(start, Stretch) else (None, Trace(start, [], 0))
+    options = Options(controls=not script, takeover=bool(stretch))
     with (
         closing(BrowserWorker(config, row, browser, headed)) as worker,
-        Recorder(worker, pending, Trace(header, [], 0), Options(controls=not script), on_note) as recorder,
+        Recorder(worker, pending, before, options, on_note, stretch) as recorder,
     ):
         if script:
             follow_script(worker, recorder, script)
@@ -74,6 +80,11 @@ def record(
             on_note(f"It is saved to {pending.written.trace_path} as you play.")
             on_note(f"Should this command be killed, {how_to_recover(pending.written)}")
             recorder.open()
+            if stretch:
+                recorder.catch_up(worker.driver().alive, worker.driver().resize)
+                on_note(f"This is frame {before.frames:,}. You take over in {_READY_SECONDS} seconds.")
+                time.sleep(_READY_SECONDS)
+                recorder.take_over()
             recorder.follow()
     if recorder.cut:
         on_note(recorder.cut)

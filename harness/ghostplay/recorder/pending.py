@@ -3,6 +3,7 @@
 import itertools
 import shutil
 from pathlib import Path
+from typing import Self
 
 from ghostplay import files
 from ghostplay.config.schema import Config
@@ -24,6 +25,12 @@ class PendingRecording:
                 f"{folder} exists already. Choose another name, or replace it with `ghostplay record --force`."
             )
         self.written = Recording(_unused(folder.with_name(f"{name}-new")))
+
+    @classmethod
+    def replacing(cls, config: Config, old: Recording) -> Self:
+        if old.folder.resolve() != (config.paths.recordings / old.name).resolve():
+            raise BadInput(f"{old.folder} is not one of the recordings. Copy it into {config.paths.recordings} first.")
+        return cls(config, old.name, force=True)
 
     def keep(self) -> Path | None:
         """Returns where the old recording went. A browser that crashes looks just like one that was closed."""

@@ -10,14 +10,17 @@ from typing import Self
 from ghostplay.compare.notes import run_notes
 from ghostplay.errors import CouldNotRun
 from ghostplay.protocol.batch import Batch
+from ghostplay.protocol.commands import GoOn, Run, TakeOver
 from ghostplay.protocol.options import Options
 from ghostplay.protocol.traits import Traits
 from ghostplay.recorder.pending import PendingRecording
+from ghostplay.recorder.stretch import Stretch
 from ghostplay.replay.recordings import Recording
 from ghostplay.replay.update import LiveRun
 from ghostplay.replay.worker import BrowserWorker, screen_of
 from ghostplay.server.session import Stuck
-from ghostplay.trace.file import Journal
+from ghostplay.trace.file import Journal, write_trace
+from ghostplay.trace.held import releases
 from ghostplay.trace.schema import Trace
 from ghostplay.trace.secrets import Scrubber
 
@@ -43,16 +46,18 @@ class Recorder:
         start: Trace,
         options: Options,
         on_note: Callable[[str], object],
+        stretch: Stretch | None = None,
     ) -> None:
         """The play goes on from the end of `start`, which is empty unless the options ask for a take-over.
 
-        `on_note` hears at once of what may spoil the play, such as a host that was blocked.
+        `on_note` hears at once of what may spoil the play, such as a host that was blocked. With a `stretch`, the
+        input after it is added when the play has ended.
         """
         self.header = start.header
         self.started, self.ended = threading.Event(), threading.Event()
         self._whole = threading.Event()
         """Set while the page's latest word is that it has ended or is closing."""
-        self._worker, self._pending = worker, pending
+        self._worker, self._pending, self._stretch = worker, pending, stretch
         self._journal = Journal(pending.written.trace_path, start.header)
         self._journal.extend(start.events, 0)
         self._scrubber = Scrubber()
@@ -81,6 +86,8 @@ class Recorder:
         if not self.live.run.frames:
             raise CouldNotRun("The recording ended before the game's first frame, so there is nothing to save.")
         try:
+            if self._stretch:
+                write_trace(self._journal.path, self._stretch.completed(self._journal.trace))
             if aside := self._pending.keep():
                 self._on_note(f"The recording that this one replaces is kept in {aside}.")
         except CouldNotRun as failure:
@@ -98,6 +105,19 @@ class Recorder:
 
     def open(self) -> None:
         self._worker.driver().open(self._worker.url(self.header), screen_of(self._worker.row, self.header))
+
+    def catch_up(self, is_alive: Callable[[], bool], resize: Callable[[int, int], object]) -> None:
+        """Replay the kept frames at full speed."""
+        self.session.send(Run(self.session.trace.frames, screenshot=False, present="nothing"))
+        while size := self.session.wait(is_alive).resize:
+            resize(*size)
+            self.session.send(GoOn())
+        if self._stretch and (frame := self._stretch.departure(self.session.observation)):
+            self._on_note(f"The kept play differs from its golden from frame {frame:,}. New goldens will accept that.")
+
+    def take_over(self) -> None:
+        kept = self.session.trace
+        self.session.send(TakeOver(releases(kept.events, kept.frames + 1)))
 
     def follow(self, may_go_on: Callable[[], bool] | None = None) -> None:
         """Until the person stops or the window goes. Nothing times out: they may be thinking over a dialog."""

@@ -4,6 +4,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ghostplay.errors import CouldNotRun
@@ -22,12 +23,19 @@ def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> 
     from ghostplay.browsers.scripted import scripted_page
 
     done: Future[None] = Future()
-    given_up = threading.Event()
+    given_up, caught_up = threading.Event(), threading.Event()
     process_group = ProcessGroup()
 
     def play() -> None:
         with scripted_page(worker.launch, screen_of(worker.row, recorder.header), process_group) as (page, _):
             page.goto(worker.url(recorder.header), wait_until="commit")
+            if recorder.session.options.takeover:
+                recorder.catch_up(
+                    lambda: not given_up.is_set() and _is_open(page),
+                    lambda width, height: page.set_viewport_size({"width": width, "height": height}),
+                )
+                recorder.take_over()
+                caught_up.set()
             # Playwright answers the page's dialogs only while one of its calls is waiting.
             while not recorder.started.is_set() and not given_up.is_set():
                 page.wait_for_timeout(5)
@@ -51,7 +59,10 @@ def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> 
     threading.Thread(target=run, name="ghostplay-script", daemon=True).start()
     try:
         while not done.done():
-            if not recorder.session.poll(0.05) and not recorder.ended.is_set():
+            # Until then, the session's news are for the other thread.
+            if recorder.session.options.takeover and not caught_up.is_set():
+                wait([done], 0.05)
+            elif not recorder.session.poll(0.05) and not recorder.ended.is_set():
                 recorder.session.check_progress()
     except KeyboardInterrupt:
         recorder.session.stop()
@@ -64,6 +75,16 @@ def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> 
         wait([done], FINAL_REPORT_SECONDS)
     if error := done.exception():
         raise error if isinstance(error, CouldNotRun) else _failure(error)
+
+
+def _is_open(page: "Page") -> bool:
+    """Playwright learns that a page has gone only during one of its calls."""
+    from playwright.sync_api import Error
+
+    with suppress(Error):
+        page.wait_for_timeout(1)
+        return True
+    return False
 
 
 def _failure(error: BaseException) -> CouldNotRun:

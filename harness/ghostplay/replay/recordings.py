@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -65,8 +65,34 @@ def is_recording(folder: Path) -> bool:
     return not folder.name.startswith(".") and any((folder / name).exists() for name in (FILE_NAME, "golden.json"))
 
 
-def find_recordings(config: Config, names: Names = ()) -> list[Recording]:
-    """Those named, or all. A name may also be the path of a recording's folder, wherever it is."""
+def find_recordings(config: Config, names: Names = (), tags: Sequence[str] = ()) -> list[Recording]:
+    """Those named, or all; with `tags`, only those among them that have one.
+
+    A name may also be the path of a recording's folder, wherever it is.
+    """
+    found = _by_names(config, names)
+    if not tags:
+        return found
+    tags = [tags] if isinstance(tags, str) else tags
+    check_tags(tags, [config])
+    if tagged := [recording for recording in found if has_tag(config, recording, tags)]:
+        return tagged
+    raise BadInput(f"None of the named recordings has the tag {' or '.join(map(repr, tags))}.")
+
+
+def has_tag(config: Config, recording: Recording, tags: Iterable[str]) -> bool:
+    return not set(tags).isdisjoint(config.tags_for(recording.name))
+
+
+def check_tags(tags: Iterable[str], configs: Iterable[Config]) -> None:
+    """A misspelt tag would quietly leave its recordings out of a run."""
+    known = sorted({tag for config in configs for name in all_recordings(config) for tag in config.tags_for(name)})
+    for tag in (tag for tag in tags if tag not in known):
+        advice = f"The tags are {', '.join(known)}." if known else "Set `tags` in the config's [recordings.NAME]."
+        raise BadInput(f"No recording has the tag {tag!r}. {did_you_mean(tag, known, advice)}")
+
+
+def _by_names(config: Config, names: Names) -> list[Recording]:
     root = config.paths.recordings
     if not names:
         if known := all_recordings(config):

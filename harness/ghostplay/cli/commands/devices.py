@@ -14,6 +14,7 @@ from ghostplay.errors import CouldNotRun
 
 @click.command()
 @flags.names
+@flags.tags
 @click.option("--host", help="The address or name by which devices reach this machine. [default: its first address]")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any free port]")
 @click.option("--count", type=click.IntRange(1), help="End once this many devices are done. [default: at Ctrl-C]")
@@ -23,6 +24,7 @@ from ghostplay.errors import CouldNotRun
 @flags.config
 def devices(
     names: tuple[str, ...],
+    tags: tuple[str, ...],
     host: str | None,
     port: int,
     count: int | None,
@@ -41,14 +43,14 @@ def devices(
     from ghostplay.server.addresses import EVERYWHERE, LOOPBACK, own_addresses
 
     with Project(config_path) as project, Terminal(project.config.paths.results, json_path) as terminal:
-        matrix, local_rows = Matrix(project.config, names), project.rows(rows)
+        matrix, local_rows = Matrix(project.config, names, tags), project.rows(rows)
         first, *others = [host] if host and host != EVERYWHERE else own_addresses() or [LOOPBACK]
         shown, status = None, 0
         done: set[str] = set()
         with closing(open_devices(project, matrix, terminal.say, first, port)) as server, suppress(KeyboardInterrupt):
             _invite(server.url, others)
             if not alone and matrix.recordings():
-                matrix.add(project.replay(names, local_rows))
+                matrix.add(project.replay(matrix.recordings(), local_rows))
             while not count or len(done) < count:
                 # On Windows, Ctrl-C does not end a wait that has no timeout.
                 with suppress(queue.Empty):

@@ -9,9 +9,10 @@ from ghostplay.cli import flags
 
 @click.command()
 @flags.names
+@flags.tags
 @click.option("--prune", is_flag=True, help="Delete the orphans. A trace is never deleted.")
 @flags.config
-def goldens(names: tuple[str, ...], prune: bool, config_path: Path | None) -> None:
+def goldens(names: tuple[str, ...], tags: tuple[str, ...], prune: bool, config_path: Path | None) -> None:
     """List the goldens, and those that nothing uses any more."""
     from ghostplay.config.file import load_config
     from ghostplay.goldens.upkeep import Inventory, config_orphans, take_inventory
@@ -19,12 +20,18 @@ def goldens(names: tuple[str, ...], prune: bool, config_path: Path | None) -> No
     from ghostplay.reports.grouping import printable
 
     config = load_config(config_path)
-    inventories = [take_inventory(config, recording.folder) for recording in find_recordings(config, names)]
-    if not names and (unused := list(config_orphans(config, [inventory.name for inventory in inventories]))):
+    inventories = [take_inventory(config, recording.folder) for recording in find_recordings(config, names, tags)]
+    if (
+        not names
+        and not tags
+        and (unused := list(config_orphans(config, [inventory.name for inventory in inventories])))
+    ):
         inventories.append(Inventory(config.path.name, "has tables to take out by hand", unused))
     width = max(len(inventory.name) for inventory in inventories)
     for inventory in inventories:
         click.echo(printable(f"{inventory.name:{width}}  {inventory.summary}"))
+        for remark in inventory.remarks:
+            click.echo(printable(f"  {remark}"))
         for orphan in inventory.orphans:
             if prune and orphan.remove:
                 orphan.remove()

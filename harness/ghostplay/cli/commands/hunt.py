@@ -27,13 +27,15 @@ def _runs(default: int | None, meaning: str) -> Callable[[Callable[..., None]], 
 
 
 def _hunting(command: Callable[..., None]) -> click.Command:
-    for flag in (flags.config, flags.headed, flags.json, flags.rows, flags.names):
+    for flag in (flags.config, flags.headed, flags.json, flags.rows, flags.tags, flags.names):
         command = flag(command)
     return click.command()(command)
 
 
 def _hunt(
     method: str,
+    names: tuple[str, ...],
+    tags: tuple[str, ...],
     config_path: Path | None,
     headed: bool,
     json_path: Path | None,
@@ -44,7 +46,7 @@ def _hunt(
     from ghostplay.project import Project
 
     with Project(config_path, headed=headed) as project, HuntTerminal() as terminal:
-        hunt = getattr(project, method)(watcher=terminal, **settings)
+        hunt = getattr(project, method)(project.recordings(names, tags), watcher=terminal, **settings)
     terminal.show(hunt)
     if hunt.criteria:
         write_csv(csv_path or project.config.paths.results / "check.csv", hunt)

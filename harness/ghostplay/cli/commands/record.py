@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 @click.option("--on", metavar="ROW", help="Play on this row. [default: the first Chromium]")
 @flags.rows
 @click.option("--force", is_flag=True, help="Replace a recording of this name.")
+@click.option("--from", "from_frame", type=int, metavar="FRAME", help="Keep the recording up to here, and play on.")
+@click.option("--to", "to_frame", type=int, metavar="FRAME", help="With --from: keep its input after this frame too.")
 @click.option("--entry", help="Start at this page.")
 @click.option("--viewport", type=(int, int), metavar="WIDTH HEIGHT")
 @click.option("--scale", type=float, help="Device pixels to a CSS pixel.")
@@ -35,6 +37,8 @@ def record(
     on: str | None,
     rows: tuple[str, ...],
     force: bool,
+    from_frame: int | None,
+    to_frame: int | None,
     headed: bool,
     json_path: Path | None,
     config_path: Path | None,
@@ -45,6 +49,9 @@ def record(
     F8 marks a screenshot. F9, closing the window or Ctrl-C ends the play. The trace is then proven by a replay on
     every row.
     """
+    if to_frame is not None and from_frame is None:
+        raise click.UsageError("--to goes with --from. To play the beginning anew, give --from 0.")
+
     from ghostplay.project import Project
     from ghostplay.recorder.recorder import how_to_recover
     from ghostplay.reports.terminal import Terminal
@@ -63,7 +70,9 @@ def record(
         hooks: dict[str, Any] = {"on_note": terminal.say, "on_saved": on_saved, "on_result": terminal.hear}
         status = None
         try:
-            results = project.record(name, play, on=on, rows=rows, force=force, **hooks, **given)
+            results = project.record(
+                name, play, on=on, rows=rows, force=force, from_frame=from_frame, to_frame=to_frame, **hooks, **given
+            )
             status = terminal.finish(results, wrote_goldens=True)
         finally:
             if saved and status != 0:

@@ -27,6 +27,7 @@ def _parse_shard(_context: click.Context, _flag: click.Parameter, text: str | No
 
 @click.command()
 @flags.names
+@flags.tags
 @flags.rows
 @click.option("--update", is_flag=True, help="Write new goldens from replays that agree.")
 @click.option("--force", is_flag=True, help="Let --update accept a new error or blocked press.")
@@ -46,6 +47,7 @@ def _parse_shard(_context: click.Context, _flag: click.Parameter, text: str | No
 @flags.config
 def replay(
     names: tuple[str, ...],
+    tags: tuple[str, ...],
     rows: tuple[str, ...],
     update: bool,
     force: bool,
@@ -96,7 +98,7 @@ def replay(
             Project(config, headed=headed, browser_cache=browser_cache) as project,
             Terminal(config.paths.results, *reports) as terminal,
         ):
-            recordings = project.recordings(chosen)
+            recordings = project.recordings(chosen, tags)
             if shard := part and project.shard(*part, recordings, rows):
                 own = set(shard.names())
                 terminal.say(f"Shard {shard.index}/{shard.count} has {len(own)} of {len(recordings)} recordings.")
@@ -113,7 +115,8 @@ def replay(
     if watch:
         from ghostplay.cli.watch import FileWatcher
 
-        sys.exit(FileWatcher(load, run, names, [path for path in reports if path]).follow(click.echo, flags.tell_error))
+        watcher = FileWatcher(load, run, names, [path for path in reports if path], tags)
+        sys.exit(watcher.follow(click.echo, flags.tell_error))
     sys.exit(run(load()))
 
 

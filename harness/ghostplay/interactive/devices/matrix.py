@@ -12,8 +12,8 @@ from ghostplay.replay.recordings import Recording, find_recordings, with_traces_
 
 
 class Matrix:
-    def __init__(self, config: Config, names: Sequence[str] = ()) -> None:
-        self._config, self._names = config, names
+    def __init__(self, config: Config, names: Sequence[str] = (), tags: Sequence[str] = ()) -> None:
+        self._config, self._names, self._tags = config, names, tags
         self._cells: dict[tuple[str, str], Result] = {}
         self._lock = threading.Lock()
         self.devices: set[str] = set()
@@ -25,9 +25,9 @@ class Matrix:
     def recordings(self) -> list[Recording]:
         """As they are on disk now. There may be none, since a phone can make the first."""
         try:
-            return find_recordings(self._config, self._names)
+            return find_recordings(self._config, self._names, self._tags)
         except BadInput:
-            if self._names:
+            if self._names or self._tags:
                 raise
             return []
 

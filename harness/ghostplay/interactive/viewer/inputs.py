@@ -5,8 +5,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from ghostplay.trace.schema import Event, Touch, Trace
 
 # These only repeat, or lead up to, an event that is listed.
@@ -56,17 +54,6 @@ class Inputs:
             "keys": [_key_name(event) for event in now.keys.values()],
             "events": [(e.frame, e.type, _detail(e)) for e in self._major[max(0, listed - _LISTED) : listed]],
         }
-
-    def releases(self, frame: int) -> list[Event]:
-        """Whoever takes over after `frame` sees the page, holds no key, and has a pointer that is not locked."""
-        held = self._input_state[self._input_state_index(frame)].keys.values()
-        undone = [replace(key, type="keyup", repeat=None, modifiers=None) for key in held]
-        latest = {event.type: event for event in self._major if event.frame <= frame}
-        if (event := latest.get("visibilitychange")) and event.hidden:
-            undone.append(replace(event, hidden=None))
-        if (event := latest.get("pointerlockchange")) and event.related:
-            undone.append(replace(event, related=None))
-        return [replace(event, frame=frame + 1) for event in undone]
 
     def beside(self, frame: int, direction: int) -> int:
         """The frame of the next or the previous input, or else that end of the trace."""

@@ -12,7 +12,6 @@ from ghostplay.protocol.observation import Observation
 from ghostplay.replay.cell import Cell
 from ghostplay.replay.recordings import Recording
 from ghostplay.replay.worker import BrowserWorker
-from ghostplay.trace.schema import Trace
 
 
 class Timeline:
@@ -43,9 +42,6 @@ class Timeline:
             "density": self.inputs.density(),
             "marks": [event.frame for event in self.trace.events if event.type == "screenshot"],
         }
-
-    def up_to(self, frame: int) -> Trace:
-        return Trace(self.trace.header, [event for event in self.trace.events if event.frame <= frame], frame)
 
     def skippable(self) -> dict[str, int]:
         """The surfaces whose older painting every row has been proven not to need, and from which frame."""

@@ -11,11 +11,11 @@ from ghostplay.interactive.viewer.transport import STRIDE, Transport
 from ghostplay.interactive.viewer.verdict import Badge, RowCheck
 from ghostplay.project import Project
 from ghostplay.protocol.actions import PageAction
-from ghostplay.protocol.commands import TakeOver
 from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.recorder import PendingRecording, Recorder
 from ghostplay.replay.playback import Playback
+from ghostplay.trace.splice import up_to
 
 _SPEEDS = (0.01, 100)
 # Seconds. A browser that cannot keep up plays slower, instead of in ever longer leaps.
@@ -157,17 +157,17 @@ class Viewer(Connection):
             return self.browser.show(refusal=str(error))
 
         def catch_up(recorder: Recorder) -> None:
-            Playback(recorder.session, self.browser).run_to(frame)
+            recorder.catch_up(self.browser.alive, self.browser.resize)
             self.browser.show(mode="ready")
             while not (action := self.next_action()) or action.do not in ("go", "stop"):
                 pass
             if action.do == "stop":
                 raise Left
-            recorder.session.send(TakeOver(self._timeline.inputs.releases(frame)))
+            recorder.take_over()
 
         skip = self._transport.plan if self._transport.is_at(frame) else {}
         self._transport.close()
         self.browser.show(mode="preparing", notice=None)
         with suppress(Left):
-            self.record(pending, self._timeline.up_to(frame), Options(takeover=True, skip=skip), catch_up)
+            self.record(pending, up_to(self._timeline.trace, frame), Options(takeover=True, skip=skip), catch_up)
         return self._aim(frame)
