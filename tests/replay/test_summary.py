@@ -45,7 +45,8 @@ def summary(tmp_path):
 def test_it_tells_each_kind_of_change_in_words(summary):
     before = summary(played())
     assert {"Wins", "score > 0", 'the text "You win"', "4 frames", "score = 1", "save.level = 2"} <= set(before)
-    assert 'frame 2: POST /api/score with body.name = "Al", body.score = 1' in before
+    calls = ["frame 2: POST /api/score", 'body.name = "Al"', "body.score = 1"]
+    assert "\n".join([*calls, "frame 4: POST /api/score, as before but for", "body.score = 2"]) in "\n".join(before)
     after = summary(played({"score": 5}, 7, [1], errors=[PageError(3, "error", "TypeError", "x\nis null", "")]))
     added = [line.partition(" (digest")[0] for line in after if line not in before and "all frames" not in line]
     assert added == [
@@ -55,7 +56,7 @@ def test_it_tells_each_kind_of_change_in_words(summary):
         "save: changed 2 times",
         "save.level = 7",
         "POST /api/score: sent in 2 frames",
-        "frame 4: POST /api/score, as before but with body.score = 7",
+        "body.score = 7",
         "hit.wav: played once",
     ]
 

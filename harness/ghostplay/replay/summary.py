@@ -136,16 +136,18 @@ def _calls(subject: Subject) -> list[str]:
             for outline in outlines if isinstance(outlines, list) else ():
                 before, fields = latest.get(fact.subject), dict(_leaves(outline) if outline != {} else ())
                 latest[fact.subject] = fields
-                yield f"frame {fact.frame}: {fact.subject}{', as before' * (before is not None)}{_news(before, fields)}"
+                news = _news(before or {}, fields)
+                likeness = "" if before is None else ", as before but for" if news else ", as before"
+                yield f"frame {fact.frame}: {fact.subject}{likeness}"
+                yield from (f"  {line}" for line in news)
 
     return _told(subject.golden, "requests", tell)
 
 
-def _news(before: dict[str, str] | None, fields: dict[str, str]) -> str:
+def _news(before: dict[str, str], fields: dict[str, str]) -> list[str]:
     """A call is told by what sets it apart from the last one to that address."""
-    changed = [f"{path} = {text}" for path, text in fields.items() if (before or {}).get(path) != text]
-    changed += [f"no {path}" for path in before or () if path not in fields]
-    return f"{'' if before is None else ' but'} with {', '.join(changed)}" if changed else ""
+    changed = _leaf_lines((path, text) for path, text in fields.items() if before.get(path) != text)
+    return changed + [f"no {path}" for path in before if path not in fields]
 
 
 def _sounds(subject: Subject) -> list[str]:
