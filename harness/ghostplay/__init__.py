@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from ghostplay.compare.result import Result
     from ghostplay.hunt.finding import Finding, Hunt
     from ghostplay.project import Project
+    from ghostplay.repair import Repair
     from ghostplay.replay.playback import Playback
 
-__all__ = ["BadInput", "CouldNotRun", "Finding", "GhostplayError", "Hunt", "Playback", "Project", "Result"]
+__all__ = ["BadInput", "CouldNotRun", "Finding", "GhostplayError", "Hunt", "Playback", "Project", "Repair", "Result"]
 
 # pytest imports this package in every project, so the rest is imported only when it is used.
 _HOMES = {
@@ -19,6 +20,7 @@ _HOMES = {
     "Hunt": "hunt.finding",
     "Project": "project",
     "Playback": "replay.playback",
+    "Repair": "repair",
     "Result": "compare.result",
 }
 

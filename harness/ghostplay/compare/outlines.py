@@ -32,7 +32,7 @@ def by_frame(old: list[Fact], new: list[Fact]) -> Iterator[tuple[int, str, Told 
         yield frame, subject, before, after
 
 
-def _covers(ignores: Ignores, path: str) -> bool:
+def covers(ignores: Ignores, path: str) -> bool:
     """A pattern leaves out a field with all that it holds."""
     return any(ignores(path[: end.start()]) for end in re.finditer(r"(?<=.)[.\[]|$", path))
 
@@ -41,7 +41,7 @@ def value_changes(old: object, new: object, root: str, ignores: Ignores) -> list
     """In words, without those that are ignored. A side that has no value is `ABSENT`."""
     changes = []
     for change in state_changes(old, new, root, opens_absent=True):
-        if _covers(ignores, change.path):
+        if covers(ignores, change.path):
             continue
         if change.path.endswith(_DIGEST) and change.expected and change.actual:
             changes.append(f"{change.path.removesuffix(_DIGEST)}, which is compared only as a whole, differs")
@@ -58,7 +58,7 @@ def brief_change(old: Told | None, new: Told | None, root: str, ignores: Ignores
     if isinstance(old, list) or isinstance(new, list) or not fields:
         fields = {""}
     paths = sorted((root + field).removeprefix(".") or "what is sent" for field in fields)
-    if all(_covers(ignores, path) for path in paths):
+    if all(covers(ignores, path) for path in paths):
         return None
     if len(paths) == 1:
         return f"{paths[0]}, which changes too often for its values to be kept, differs"

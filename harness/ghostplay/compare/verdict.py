@@ -123,7 +123,8 @@ def _advised(verdict: Verdict, evidence: Evidence, failed: Comparison, broken: V
     if failed.side != "golden" or verdict.cause not in ("regression", "trace", "config"):
         return verdict
     can_mend = verdict.cause == "regression" and evidence.circumstances and evidence.circumstances.golden.route
-    if can_mend and (broken.oracle == "goals" if broken else _follows_other_numbers(failed)):
+    is_blocked = any(seen.oracle == "presses" for seen in failed.differences)
+    if can_mend and (broken.oracle == "goals" if broken else is_blocked or _follows_other_numbers(failed)):
         return replace(verdict, next_step="repair")
     return verdict if broken else replace(verdict, next_step="update")
 

@@ -82,7 +82,7 @@ def merge_goldens(old: Goldens | None, proofs: Mapping[str, Proven], update: Upd
         states=pack(lead.run.states),
         random_calls=pack(lead.run.random_calls),
         checkpoints=pack({frame: point.state for frame, point in lead.run.checkpoints.items()}),
-        route=update.route and pack(update.route),
+        route=pack(update.route) if update.route else None,
     )
     new = Goldens(golden, dict(old.images) if old else {})
     fits = [proof for proof in proofs.values() if same_pixels(proof.screen, golden.screen)]

@@ -1,19 +1,19 @@
 """Where a recording is written while it is played. One that it replaces is set aside when the play has ended."""
 
-import itertools
 import shutil
 from pathlib import Path
+from typing import Self
 
 from ghostplay import files
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput, CouldNotRun
-from ghostplay.replay.recordings import Recording, new_recording
+from ghostplay.replay.recordings import Recording, new_recording, replaced_folder, unused
 
 
 class PendingRecording:
     def __init__(self, config: Config, name: str, force: bool = False) -> None:
         self.recording = self.written = new_recording(config, name)
-        self._replaced = config.paths.results / "replaced"
+        self._replaced = replaced_folder(config)
         folder = self.recording.folder
         if not folder.exists() or (folder.is_dir() and all(map(files.is_draft, folder.iterdir()))):
             return
@@ -23,13 +23,19 @@ class PendingRecording:
             raise BadInput(
                 f"{folder} exists already. Choose another name, or replace it with `ghostplay record --force`."
             )
-        self.written = Recording(_unused(folder.with_name(f"{name}-new")))
+        self.written = Recording(unused(folder.with_name(f"{name}-new")))
+
+    @classmethod
+    def replacing(cls, config: Config, old: Recording) -> Self:
+        if old.folder.resolve() != (config.paths.recordings / old.name).resolve():
+            raise BadInput(f"{old.folder} is not one of the recordings. Copy it into {config.paths.recordings} first.")
+        return cls(config, old.name, force=True)
 
     def keep(self) -> Path | None:
         """Returns where the old recording went. A browser that crashes looks just like one that was closed."""
         if self.written == self.recording:
             return None
-        folder, aside = self.recording.folder.resolve(), _unused(self._replaced / self.recording.name)
+        folder, aside = self.recording.folder.resolve(), unused(self._replaced / self.recording.name)
         try:
             aside.parent.mkdir(parents=True, exist_ok=True)
             _move(folder, aside)
@@ -53,8 +59,3 @@ def _move(source: Path, target: Path) -> None:
     except shutil.Error:
         shutil.rmtree(target, ignore_errors=True)
         raise
-
-
-def _unused(path: Path) -> Path:
-    numbered = (path.with_name(f"{path.name}{number or ''}") for number in itertools.count())
-    return next(other for other in numbered if not other.exists())

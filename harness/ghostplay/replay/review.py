@@ -29,7 +29,7 @@ def check_route(proofs: dict[str, Proof], old: Goldens | None, force: bool) -> R
     lead = next((proof for proof in proofs.values() if proof.route), None)
     known = old.golden.unpack_route() if old else None
     if not old or not known or not lead or not lead.route:
-        return lead and lead.route
+        return lead.route if lead else None
     cell = lead.cell
     is_same_trace = cell.trace_digest == old.golden.trace
     if is_same_trace and is_same_play(cell.expected(old, lead.machine), lead.run):

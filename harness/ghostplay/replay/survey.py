@@ -56,7 +56,7 @@ def spots_of(acts: list[Act]) -> Iterator[tuple[Act, Spot]]:
 
 
 def working_controls(worker: BrowserWorker, trace: Trace, run: Observation) -> dict[str, bool]:
-    """Whether the game plays differently without each control. Code alone cannot say, where an engine reads the keys."""
+    """Whether the game plays differently without each control. Where an engine reads the keys, no code shows it."""
     acts = acts_of(trace)
     return {
         control: _is_missed(worker, trace, [act for act in acts if act.control == control], run)

@@ -22,7 +22,7 @@ _CHANCE = 0.05
 _NEARLY_ALL = 0.9
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Act:
     """A gesture that is meant to do something, unlike a hover."""
 
@@ -83,7 +83,8 @@ def start_of(acts: list[Act]) -> int:
 
 def effects_of(marks: Marks, acts: list[Act], frames: int) -> list[set[str]]:
     """For each act, the marks that began with it, and that hardly ever begin without an act."""
-    at_frame, moments = defaultdict(list), defaultdict(set)
+    at_frame: defaultdict[int, list[int]] = defaultdict(list)
+    moments: defaultdict[str, set[int]] = defaultdict(set)
     for index, act in enumerate(acts):
         moments[act.control] |= act.moments
         for frame in act.moments:

@@ -73,9 +73,17 @@ def find_loss(
     return Loss(causes[0][0] if causes else frame, "; ".join(clauses) or "far less of the game's code runs")
 
 
+def no_longer_reached(route: Route, trace: Trace, run: Observation) -> str:
+    """Stricter than `find_loss`: any function, save or request that came after the first gesture, and is missing."""
+    now, start = marks_of(run), start_of(acts_of(trace))
+    gone = (mark for key, mark in within_reach(route.marks, now, run).items() if key not in now)
+    missed = [mark for mark in gone if mark.kind in ("function", "storage", "requests") and mark.frames[0] >= start]
+    return "; ".join(_told(sorted(missed, key=lambda mark: mark.frames[0])))
+
+
 def _dead_acts(old: Marks, now: Marks, acts: list[Act], frames: int) -> Iterator[tuple[Act, str, bool]]:
     """Each act that lacks its effects, what it no longer does, and whether that shows the recording to be lost."""
-    by_control = defaultdict(list)
+    by_control: defaultdict[str, list[tuple[Act, set[str]]]] = defaultdict(list)
     for act, effects in zip(acts, effects_of(old, acts, frames), strict=True):
         by_control[act.control] += [(act, effects)] * bool(effects)
     found = []

@@ -5,6 +5,7 @@ import { dom } from "../kernel/dom.js";
 const WEIGHTS = { tag: 1, id: 3, classes: 2, text: 3, labels: 2, nth: 2, size: 1, place: 1 };
 /** The element that the trace names keeps the gesture, unless another is clearly more alike. */
 const HEAD_START = 0.04;
+const SAME = 0.97;
 const LABELS = ["name", "type", "aria-label", "title", "alt", "placeholder", "href", "src", "role"];
 const LONGEST = 60;
 const MOST_ELEMENTS = 3000;
@@ -72,8 +73,9 @@ function likenessOf(sought, traits) {
   return sum / most;
 }
 
-/** The visible elements that are most like the one described. @param {Record<string, string>} sought @param {unknown} named */
+/** The visible elements that are most like the one described. @param {Record<string, string>} sought @param {any} named */
 export function findElements(sought, named) {
+  if (named?.nodeType === 1 && likenessOf(sought, traitsOf(named)) > SAME) return [];
   const all = dom.roots.flatMap((root) => [...root.querySelectorAll(":not(html, body)")]);
   return all
     .filter((element) => element.checkVisibility({ visibilityProperty: true }))

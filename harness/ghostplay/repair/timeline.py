@@ -1,0 +1,84 @@
+"""Lays a run beside the old route, and says which of the route's beats came when they should."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from ghostplay.goldens.route import Marks
+
+_LIBRARY_WEIGHT = 0.2
+# A delay that is no whole number of frames puts some beats one frame off.
+_NEAR_MISS = 0.7
+
+
+@dataclass(frozen=True)
+class Beat:
+    """One onset of a mark, at its frame in the old trace."""
+
+    frame: int
+    key: str
+    nth: int
+    weight: float
+
+
+def beats_of(marks: Marks) -> list[Beat]:
+    """What happens often says less each time."""
+    beats = [
+        Beat(frame, key, nth, (_LIBRARY_WEIGHT if mark.kind == "library" else 1) / math.sqrt(len(mark.frames)))
+        for key, mark in marks.items()
+        for nth, frame in enumerate(mark.frames)
+    ]
+    return sorted(beats, key=lambda beat: beat.frame)
+
+
+class Timeline:
+    def __init__(self, beats: list[Beat], onsets: dict[str, list[int]], frame_for: Callable[[int], int]) -> None:
+        """`onsets` are the run's, and `frame_for` says where an old frame is in its trace."""
+        self._onsets = onsets
+        self._due = {frame: frame_for(frame) for frame in {beat.frame for beat in beats}}
+        self.hits = {beat: self._hit(beat, 0) for beat in beats}
+        """From 0 to 1, in the order of the beats."""
+
+    def _hit(self, beat: Beat, delay: int) -> float:
+        onsets, due = self._onsets.get(beat.key, []), self._due[beat.frame] + delay
+        index = bisect_left(onsets, due - 1)
+        gap = min((abs(frame - due) for frame in onsets[index : index + 2]), default=2)
+        return 1 if gap == 0 else _NEAR_MISS if gap == 1 else 0
+
+    def score(self, weigh: Callable[[int], float] = lambda _: 1) -> float:
+        """`weigh` says how much each old frame counts."""
+        return sum(beat.weight * hit * weigh(beat.frame) for beat, hit in self.hits.items())
+
+    def recall(self, start: int = 0) -> float:
+        """The share of the beats from `start` on that came."""
+        whole = sum(beat.weight for beat in self.hits if beat.frame >= start)
+        return self.score(lambda frame: frame >= start) / whole if whole else 1
+
+    def share_of(self, beats: Iterable[Beat]) -> float:
+        pairs = [(beat.weight, self.hits.get(beat, 0)) for beat in beats]
+        return sum(weight * hit for weight, hit in pairs) / sum(weight for weight, _ in pairs)
+
+    def has_any(self, beats: Iterable[Beat]) -> bool:
+        """Whether any of them came at all, at whatever time."""
+        return any(len(self._onsets.get(beat.key, ())) > beat.nth for beat in beats)
+
+    def next_misses(self, after: int) -> list[Beat]:
+        """Those of the first frame that has any."""
+        misses = [beat for beat, hit in self.hits.items() if beat.frame > after and hit < 1]
+        return [beat for beat in misses if beat.frame == misses[0].frame]
+
+    def delays(self, misses: list[Beat], soon: list[Beat]) -> list[int]:
+        """By how many frames the misses may have come late or early. Those that suit what follows `soon` come first."""
+        found = {delay for beat in misses for delay in self._delays_of(beat)} - {0}
+        gains = {delay: sum(b.weight * (self._hit(b, delay) - self.hits[b]) for b in soon) for delay in found}
+        return sorted((delay for delay in found if gains[delay] > 0), key=lambda d: (-round(gains[d], 3), abs(d)))
+
+    def _delays_of(self, beat: Beat) -> Iterator[int]:
+        """The onset with the same number, and the nearest on each side that no earlier beat accounts for."""
+        onsets, due = self._onsets.get(beat.key, []), self._due[beat.frame]
+        earlier = {self._due[other.frame] for other in self.hits if other.key == beat.key and other.frame < beat.frame}
+        free = [frame for frame in onsets if frame not in earlier]
+        index = bisect_left(free, due)
+        for frame in {*onsets[beat.nth : beat.nth + 1], *free[max(0, index - 1) : index + 1]} - earlier:
+            yield frame - due
