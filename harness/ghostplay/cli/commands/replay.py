@@ -30,7 +30,7 @@ def _parse_shard(_context: click.Context, _flag: click.Parameter, text: str | No
 @flags.tags
 @flags.rows
 @click.option("--update", is_flag=True, help="Write new goldens from replays that agree.")
-@click.option("--force", is_flag=True, help="Let --update accept a new error or blocked press.")
+@click.option("--force", is_flag=True, help="Let --update accept a new fault or a lost recording.")
 @click.option("--watch", is_flag=True, help="Replay again whenever a file changes.")
 @click.option("--shard", "part", metavar="I/N", callback=_parse_shard, help="Replay only part I of N.")
 @click.option("--game", metavar="DIR_OR_URL", help="Replay on this build, not the config's.")

@@ -13,7 +13,7 @@ from ghostplay.protocol.observation import Fact
 
 _DIGITS = re.compile(r"\d+")
 _TIME = re.compile(
-    r"time|elapsed|duration|clock|second|frame|tick|date|\d:\d\d|\d ?m?s\b|[a-z_](at|ms)$", re.IGNORECASE
+    r"(?i:time(?!s\b)|elapsed|duration|clock|second|frame|tick(?!et))|\d:\d\d|\d ?m?s\b|(At|Ms|_at|_ms)$"
 )
 # A difference of a few frames is as likely to be one of points.
 _TELLING_FRAMES = 5
