@@ -140,6 +140,12 @@ def test_trim_keeps_the_old_recording_and_says_what_comes_next(level):
     assert read_trace(level / "recordings/level/trace.jsonl").frames == 6
 
 
+def test_a_trim_that_cannot_keep_the_old_recording_changes_nothing(level):
+    (level / "ghostplay-results").write_text("in the way")
+    before = snapshot(level)
+    assert (cli(level, "trim", "level", "--to", 5).exit_code, snapshot(level)) == (3, before)
+
+
 @pytest.mark.parametrize(
     ("words", "told"),
     [

@@ -51,13 +51,14 @@ def test_a_kill_at_any_step_leaves_the_old_set_or_the_new(fake_project):
             return lambda *args, **named: die() if next(steps) == fatal else usual(*args, **named)
 
         os.fsync, Path.replace, Path.unlink = dying(os.fsync), dying(Path.replace), dying(Path.unlink)
-        fake_project.update(chromium=run_of(2, 2, 2), firefox=run_of(2, 2, 2), webkit=run_of(2, 2, 2))
+        fake_project.update(chromium=run_of(2, 2, 2), firefox=run_of(2, 2, 3), webkit=run_of(2, 2, 3))
 
     held, clean = [], fake_project.files()
     for fatal in itertools.count():  # noqa: B007
         shutil.rmtree(fake_project.config.paths.results, ignore_errors=True)
         (process := start(update_and_die)).join(60)
         held.append(version_held(fake_project))
+        assert not read_goldens(fake_project.recording.folder).altered
         fake_project.update_all()
         assert fake_project.files() == clean
         if process.exitcode != -signal.SIGKILL:

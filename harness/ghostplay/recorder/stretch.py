@@ -1,12 +1,13 @@
 """Edits a recording: takes a stretch out of it, or has one played anew."""
 
+import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ghostplay.compare.difference import first_difference
 from ghostplay.config.schema import Config
-from ghostplay.errors import BadInput
+from ghostplay.errors import BadInput, CouldNotRun
 from ghostplay.goldens.schema import unpack_words
 from ghostplay.goldens.store import read_goldens
 from ghostplay.protocol.observation import Observation
@@ -36,7 +37,12 @@ def trim(config: Config, recording: Recording, start: int | None, end: int) -> T
         raise BadInput(f"That would {left} {recording.name}, which has {old.frames:,} frames.")
     new = splice.trimmed(old, start) if end == old.frames else splice.spliced(splice.up_to(old, start), old, start, end)
     write_trace(pending.written.trace_path, new)
-    aside = pending.keep()
+    try:
+        aside = pending.keep()
+    except CouldNotRun:
+        # Unlike new play, this can be made again.
+        shutil.rmtree(pending.written.folder, ignore_errors=True)
+        raise
     assert aside
     return Trimmed(pending.recording, aside)
 
