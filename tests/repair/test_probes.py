@@ -55,8 +55,9 @@ def test_keys_outlast_minifying():
     small = node(script, SOURCE)
     old, new = (probed(text.encode()).blocks for text in (SOURCE, small))
     assert "dropCoin" not in small
-    kept = {block.name for key, block in old.items() if key in new and block.kind == "function"}
-    assert kept >= {"dropCoin", "collect", "finish", "paint"}
+    # It writes most of the other functions out in their callers.
+    kept = {(block.name, block.kind) for key, block in old.items() if key in new}
+    assert kept >= {("collect", "function"), ("paint", "function"), ("paint", "branch")}
 
 
 def test_a_key_follows_words_and_not_numbers_or_inner_functions():

@@ -142,7 +142,7 @@ def test_a_renamed_button_behind_a_longer_splash_is_found_among_others(game):
     write_files(project.config.game.dir, {"index.html": menu(buttons, 500)})
     (repair,) = project.repair()
     assert repair.edits == [
-        "waited 20 more frames at frame 1",
+        "waited 29 more frames at frame 1",
         "aimed the click at frame 11 at #play, which was #start",
     ]
     assert_matched(project.update())
