@@ -14,7 +14,7 @@ LOSE_LIFE = "this.livesLabel.setText(`Lives ${--this.lives}`);"
 TWEAKS: Commits = {
     "faster-ship": [replace(ROUND, "+ 3 * (", "+ 3.15 * (")],
     "more-points": [replace(ROUND, "score += 100", "score += 150")],
-    "wider-reach": [replace(ROUND, "REACH = 50", "REACH = 54")],
+    "ship-higher": [replace(ROUND, "SHIP_Y = 260", "SHIP_Y = 252")],
     "faster-items": [replace(ROUND, "sprite.y += speed;", "sprite.y += speed * 1.05;")],
     "longer-round": [replace(ROUND, "4500", "4800")],
     "yellow-labels": [insert_after("src/label.js", "fixedWidth: 130,", 'color: "#ffe066",')],
