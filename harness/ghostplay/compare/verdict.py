@@ -46,6 +46,8 @@ class Evidence:
     reproduction: Reproduction | None = None
     loss: Loss | None = None
     """How the run has left the golden's route."""
+    is_out_of_step: bool = False
+    """It follows that route, but sooner or later than its input."""
 
     def with_comparison(self, comparison: Comparison) -> "Evidence":
         return replace(self, comparisons=[*self.comparisons, comparison])
@@ -123,8 +125,8 @@ def _advised(verdict: Verdict, evidence: Evidence, failed: Comparison, broken: V
     if failed.side != "golden" or verdict.cause not in ("regression", "trace", "config"):
         return verdict
     can_mend = verdict.cause == "regression" and evidence.circumstances and evidence.circumstances.golden.route
-    is_blocked = any(seen.oracle == "presses" for seen in failed.differences)
-    if can_mend and (broken.oracle == "goals" if broken else is_blocked or _follows_other_numbers(failed)):
+    is_misfit = evidence.is_out_of_step or any(seen.oracle == "presses" for seen in failed.differences)
+    if can_mend and (broken.oracle == "goals" if broken else is_misfit or _follows_other_numbers(failed)):
         return replace(verdict, next_step="repair")
     return verdict if broken else replace(verdict, next_step="update")
 

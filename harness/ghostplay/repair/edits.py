@@ -10,6 +10,8 @@ from ghostplay.protocol.route import Spot
 from ghostplay.trace.gestures import retimed
 from ghostplay.trace.schema import Event, Touch, Trace
 
+_TOLD = 2
+
 
 @dataclass(frozen=True)
 class Wait:
@@ -43,6 +45,9 @@ class Aim:
     spot: Spot
     now: str
 
+    def __str__(self) -> str:
+        return f"aimed {self.act} at {self.now}, which was {self.spot.target}"
+
 
 Edit = Wait | Move | Aim
 
@@ -57,11 +62,13 @@ class Edits:
         return bool(self.all) or self.jumps is not None
 
     def adding(self, *edits: Edit) -> "Edits":
-        """Two waits at one frame become one."""
+        """Two waits at one frame become one, and a spot has one aim."""
         kept = list(self.all)
         for edit in edits:
             same = [old for old in kept if isinstance(old, Wait) and isinstance(edit, Wait) and old.frame == edit.frame]
             kept = [old for old in kept if old not in same]
+            if isinstance(edit, Aim):
+                kept = [old for old in kept if not isinstance(old, Aim) or old.spot != edit.spot]
             if isinstance(edit, Wait):
                 edit = Wait(edit.frame, edit.frames + sum(old.frames for old in same))
             kept += [edit] * (not isinstance(edit, Wait) or edit.frames != 0)
@@ -73,6 +80,13 @@ class Edits:
     @property
     def waits(self) -> list[Wait]:
         return sorted((edit for edit in self.all if isinstance(edit, Wait)), key=lambda wait: wait.frame)
+
+    def target_for(self, spot: Spot) -> str:
+        return next((aim.now for aim in self.all if isinstance(aim, Aim) and aim.spot == spot), spot.target)
+
+    def shift_of(self, act: Act) -> tuple[int, int]:
+        shifts = [move.shift for move in self.all if isinstance(move, Move) and act in move.acts]
+        return sum(x for x, _ in shifts), sum(y for _, y in shifts)
 
     def frame_for(self, old: int) -> int:
         """Input within frames that are taken out comes all at once, after them."""
@@ -105,8 +119,11 @@ class Edits:
         """In the order of the play. Frames are those of the old trace."""
         lines = [(wait.frame, str(wait)) for wait in self.waits]
         lines += [(move.acts[0].frame, str(move)) for move in self.all if isinstance(move, Move)]
-        firsts = {(aim.spot.target, aim.now): aim.act for aim in reversed(self.all) if isinstance(aim, Aim)}
-        lines += [(act.frame, f"aimed {act} at {now}, which was {was}") for (was, now), act in firsts.items()]
+        aims = sorted((aim for aim in self.all if isinstance(aim, Aim)), key=lambda aim: aim.act.frame)
+        firsts = [*{(aim.spot.target, aim.now): aim for aim in reversed(aims)}.values()]
+        firsts.sort(key=lambda aim: aim.act.frame)
+        lines += [(aim.act.frame, str(aim)) for aim in firsts[:_TOLD]]
+        lines += [(aim.act.frame, f"did the same for {len(firsts) - _TOLD} more") for aim in firsts[_TOLD:][:1]]
         yield from (line for _, line in sorted(lines, key=lambda line: line[0]))
         if self.jumps is not None:
             yield "gave the game the random numbers that it had"

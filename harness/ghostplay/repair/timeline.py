@@ -1,5 +1,6 @@
 """Lays a run beside the old route, and says which of the route's beats came when they should."""
 
+import itertools
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from ghostplay.goldens.route import Marks
 
 _LIBRARY_WEIGHT = 0.2
+_PERIODS = 4
 # A delay that is no whole number of frames puts some beats one frame off.
 _NEAR_MISS = 0.7
 
@@ -20,15 +22,17 @@ class Beat:
     key: str
     nth: int
     weight: float
+    is_periodic: bool = False
 
 
 def beats_of(marks: Marks) -> list[Beat]:
     """What happens often says less each time."""
-    beats = [
-        Beat(frame, key, nth, (_LIBRARY_WEIGHT if mark.kind == "library" else 1) / math.sqrt(len(mark.frames)))
-        for key, mark in marks.items()
-        for nth, frame in enumerate(mark.frames)
-    ]
+    beats = []
+    for key, mark in marks.items():
+        weight = (_LIBRARY_WEIGHT if mark.kind == "library" else 1) / math.sqrt(len(mark.frames))
+        gaps = sorted(later - earlier for earlier, later in itertools.pairwise(mark.frames))
+        is_periodic = len(gaps) >= _PERIODS and gaps[-1] - gaps[0] <= 1
+        beats += [Beat(frame, key, nth, weight, is_periodic) for nth, frame in enumerate(mark.frames)]
     return sorted(beats, key=lambda beat: beat.frame)
 
 
@@ -46,14 +50,14 @@ class Timeline:
         gap = min((abs(frame - due) for frame in onsets[index : index + 2]), default=2)
         return 1 if gap == 0 else _NEAR_MISS if gap == 1 else 0
 
-    def score(self, weigh: Callable[[int], float] = lambda _: 1) -> float:
-        """`weigh` says how much each old frame counts."""
-        return sum(beat.weight * hit * weigh(beat.frame) for beat, hit in self.hits.items())
+    def score(self, weigh: Callable[[Beat], float] = lambda _: 1) -> float:
+        """`weigh` says how much each beat counts."""
+        return sum(beat.weight * hit * weigh(beat) for beat, hit in self.hits.items())
 
     def recall(self, start: int = 0) -> float:
         """The share of the beats from `start` on that came."""
         whole = sum(beat.weight for beat in self.hits if beat.frame >= start)
-        return self.score(lambda frame: frame >= start) / whole if whole else 1
+        return self.score(lambda beat: beat.frame >= start) / whole if whole else 1
 
     def share_of(self, beats: Iterable[Beat]) -> float:
         pairs = [(beat.weight, self.hits.get(beat, 0)) for beat in beats]

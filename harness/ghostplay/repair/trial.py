@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from ghostplay.compare.changes import state_changes, state_leaves
-from ghostplay.compare.route.effects import acts_of, start_of
+from ghostplay.compare.route.effects import Act, acts_of, start_of
 from ghostplay.compare.route.ending import Allowance, Ending, ending_changes
 from ghostplay.compare.route.loss import find_loss, no_longer_reached
-from ghostplay.compare.route.marks import marks_of, within_reach
+from ghostplay.compare.route.marks import ENOUGH_OWN_CODE, marks_of, within_reach
 from ghostplay.goldens.route import Route
 from ghostplay.goldens.store import Goldens
 from ghostplay.protocol.observation import Fact, Observation
 from ghostplay.protocol.options import Options
-from ghostplay.protocol.route import Spot, Steering
+from ghostplay.protocol.route import Find, Spot, Steering
 from ghostplay.repair.edits import Edits
 from ghostplay.repair.timeline import Beat, Timeline, beats_of
 from ghostplay.replay.cell import Cell
@@ -24,7 +24,8 @@ from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Trace
 
 PRESSABLE = "pressable"
-"""The key of a beat that stands for a press which a player could make."""
+"""The key of a beat that stands for a gesture whose target is there for a player."""
+LEAST_LIKENESS = 0.25
 _PRESS_WEIGHT = 3
 # What has only come late shows within this many seconds past the trace's end.
 _TAIL_SECONDS = 15
@@ -109,15 +110,33 @@ class Trials:
 
     def _timeline(self, edits: Edits, run: Observation) -> Timeline:
         now = marks_of(run)
-        presses = [act for act in self.acts if act.gesture.kind == "press"]
-        beats = beats_of(within_reach(self.route.marks, now, run))
-        beats += [Beat(act.frame, f"{PRESSABLE} {act.frame}", 0, _PRESS_WEIGHT) for act in presses]
+        marks = within_reach(self.route.marks, now, run)
+        # Any new animation changes the picture at other times, so that counts only where little else does.
+        has_code = sum(mark.is_own_code for mark in marks.values()) >= ENOUGH_OWN_CODE
+        beats = beats_of({key: mark for key, mark in marks.items() if mark.kind != "change" or not has_code})
         onsets = {key: mark.frames for key, mark in now.items()}
         blocked = {fact.frame for fact in self._new_blocks(edits, run)}
-        for act in presses:
-            if blocked.isdisjoint(edits.frame_for(step.frame) for step in act.steps):
-                onsets[f"{PRESSABLE} {act.frame}"] = [edits.frame_for(act.frame)]
+        for act in (act for act in self.acts if act.point or act in self.spots):
+            beats.append(beat := Beat(act.frame, f"{PRESSABLE} {act.frame}", 0, _PRESS_WEIGHT))
+            if blocked.isdisjoint(edits.frame_for(step.frame) for step in act.steps) and self._is_there(
+                edits, run, act
+            ):
+                onsets[beat.key] = [edits.frame_for(act.frame)]
         return Timeline(sorted(beats, key=lambda beat: beat.frame), onsets, edits.frame_for)
+
+    def finds(self, edits: Edits, run: Observation, act: Act) -> list[Find]:
+        spot = self.spots.get(act)
+        place = spot and (edits.frame_for(spot.frame), spot.target)
+        return [find for find in run.finds if (find.frame, find.target) == place]
+
+    def _is_there(self, edits: Edits, run: Observation, act: Act) -> bool:
+        """Whether the element that the act goes to is shown, and is much like the old one."""
+        spot = self.spots.get(act)
+        mark = self._landmarks.get((spot.frame, spot.target)) if spot else None
+        if not spot or not mark or not mark.traits:
+            return True
+        finds = (find for find in self.finds(edits, run, act) if find.shift == (0, 0))
+        return any(find.now == edits.target_for(spot) and find.likeness >= LEAST_LIKENESS for find in finds)
 
     def _new_blocks(self, edits: Edits, run: Observation) -> list[Fact]:
         known = {edits.frame_for(fact.frame) for fact in self._ending.facts.get("presses", ())}

@@ -4,6 +4,7 @@ A match costs one quick run. A difference is run again with care, which tells a 
 """
 
 import time
+from contextlib import suppress
 from dataclasses import replace as changed
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from ghostplay.compare.causes import Circumstances
 from ghostplay.compare.comparison import Comparison
 from ghostplay.compare.notes import empty_state, golden_notes
 from ghostplay.compare.result import Result
-from ghostplay.compare.route.loss import Loss, find_loss, is_same_play
+from ghostplay.compare.route.loss import find_loss, is_out_of_step, is_same_play
 from ghostplay.compare.verdict import NO_GOLDENS, Evidence
 from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.schema import Machine
@@ -113,24 +114,22 @@ class _Replays:
         if not careful.differences:
             return self._agreeing(careful, pictures)
         self.old_build = ask_old_build(self._worker, self._cell.trace, careful, options, shots)
-        return changed(self._evidence(careful), circumstances=self._circumstances(), loss=self._loss(careful))
+        return self._with_route(changed(self._evidence(careful), circumstances=self._circumstances()))
 
-    def _loss(self, careful: Comparison) -> Loss | None:
+    def _with_route(self, evidence: Evidence) -> Evidence:
         """One more quick replay, with probes, says whether the recording still gets where it did."""
-        cell, route = self._cell, self._golden.unpack_route()
+        cell, route, run = self._cell, self._golden.unpack_route(), evidence.run
         is_comparable = route and (route.row == cell.name or not cell.departures()) and not cell.known
-        if not route or not is_comparable or self._options.trusted or is_same_play(self._expected, careful.run):
-            return None
-        skip = unpainted(cell.trace.frames, bool(careful.run.read_back))
-        try:
+        if not route or not is_comparable or self._options.trusted or is_same_play(self._expected, run):
+            return evidence
+        with suppress(Unfinished):
+            skip = unpainted(cell.trace.frames, bool(run.read_back))
             probed = self._worker.observe(cell.trace, replace(self._options, skip=skip, probes=True))
-        except Unfinished:
-            probed = careful.run
-        run = probed if plays_alike(careful.run, probed) else careful.run
+            run = probed if plays_alike(run, probed) else run
         is_same_trace = cell.trace_digest == self._golden.trace
-        if loss := find_loss(route, cell.trace, run, {}, is_same_trace):
-            return loss
-        return find_loss(route, cell.trace, run, working_controls(self._worker, cell.trace, run), is_same_trace)
+        loss = find_loss(route, cell.trace, run, {}, is_same_trace)
+        loss = loss or find_loss(route, cell.trace, run, working_controls(self._worker, cell.trace, run), is_same_trace)
+        return changed(evidence, loss=loss, is_out_of_step=is_same_trace and is_out_of_step(route, cell.trace, run))
 
     def _replay(self, options: Options, screenshots: list[int]) -> Comparison:
         return self._cell.against_golden(self._expected, self._worker.observe(self._cell.trace, options, screenshots))

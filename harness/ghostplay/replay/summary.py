@@ -165,7 +165,7 @@ def _code(subject: Subject) -> list[str]:
     route = subject.golden.unpack_route()
     own = [mark for mark in route.marks.values() if mark.is_own_code] if route else []
     functions = [mark for mark in own if mark.kind == "function"]
-    counts = [f"{len(functions):,} functions and {len(own) - len(functions):,} branches"] * bool(own)
+    counts = [f"functions: {len(functions):,}", f"branches: {len(own) - len(functions):,}"] * bool(own)
     return counts + sorted({mark.name for mark in functions if mark.name})
 
 

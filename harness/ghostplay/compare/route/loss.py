@@ -73,6 +73,16 @@ def find_loss(
     return Loss(causes[0][0] if causes else frame, "; ".join(clauses) or "far less of the game's code runs")
 
 
+def is_out_of_step(route: Route, trace: Trace, run: Observation) -> bool:
+    """Whether the game, from some frame on, does things by so many frames sooner or later than the input expects."""
+    now = marks_of(run)
+    firsts = {(m.frames[0], now[key].frames[0]) for key, m in route.marks.items() if m.is_own_code and key in now}
+    moved = sorted((old, new - old) for old, new in firsts if old != new)
+    if not moved or all(act.frame <= moved[0][0] for act in acts_of(trace)):
+        return False
+    return len({frame for frame, delay in moved if abs(delay - moved[0][1]) <= 1}) > 1
+
+
 def no_longer_reached(route: Route, trace: Trace, run: Observation) -> str:
     """Stricter than `find_loss`: any function, save or request that came after the first gesture, and is missing."""
     now, start = marks_of(run), start_of(acts_of(trace))
@@ -84,6 +94,9 @@ def no_longer_reached(route: Route, trace: Trace, run: Observation) -> str:
 def _dead_acts(old: Marks, now: Marks, acts: list[Act], frames: int) -> Iterator[tuple[Act, str, bool]]:
     """Each act that lacks its effects, what it no longer does, and whether that shows the recording to be lost."""
     by_control: defaultdict[str, list[tuple[Act, set[str]]]] = defaultdict(list)
+    # What now runs all the time has no onset after a gesture.
+    start = start_of(acts)
+    old = {key: mark for key, mark in old.items() if key not in now or now[key].frames[-1] >= start}
     for act, effects in zip(acts, effects_of(old, acts, frames), strict=True):
         by_control[act.control] += [(act, effects)] * bool(effects)
     found = []
@@ -144,4 +157,5 @@ def _told(missed: list[Mark]) -> Iterator[str]:
         else:
             subject = f"{len(marks)} {many}" if others else f"a {one}"
         yield f"{subject} {'are' if others else 'is'} no longer reached"
-    yield from [_GONE[mark.kind].format(mark.name) for mark in missed if mark.kind in _GONE][:2]
+    told = [mark for mark in missed if mark.kind in _GONE and not (marks and mark.kind == "change")]
+    yield from (_GONE[mark.kind].format(mark.name) for mark in told[:2])

@@ -76,6 +76,8 @@ function* resize({ values: size }) {
     yield* waitFor("the window's new size", reaches(size));
   }
   told = size;
+  // A take-over must not log it again. While recording, a newer size may be logged already.
+  if (!recording) logged.size = String(size);
   dom.version++;
   fire(self, "resize");
   if (self.visualViewport) fire(self.visualViewport, "resize");

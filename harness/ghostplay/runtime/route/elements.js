@@ -73,12 +73,16 @@ function likenessOf(sought, traits) {
   return sum / most;
 }
 
+/** @param {Element} element */
+export const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+
 /** The visible elements that are most like the one described. @param {Record<string, string>} sought @param {any} named */
 export function findElements(sought, named) {
-  if (named?.nodeType === 1 && likenessOf(sought, traitsOf(named)) > SAME) return [];
+  if (named?.nodeType === 1 && likenessOf(sought, traitsOf(named)) > SAME && isShown(named))
+    return [{ element: named, likeness: 1 }];
   const all = dom.roots.flatMap((root) => [...root.querySelectorAll(":not(html, body)")]);
   return all
-    .filter((element) => element.checkVisibility({ visibilityProperty: true }))
+    .filter(isShown)
     .slice(0, MOST_ELEMENTS)
     .map((element) => ({
       element,

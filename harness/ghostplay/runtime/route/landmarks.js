@@ -4,7 +4,7 @@ import { options } from "../kernel/boot.js";
 import { clock } from "../kernel/clock.js";
 import { report } from "../kernel/link.js";
 import { addStep } from "../kernel/phases.js";
-import { findElements, traitsOf } from "./elements.js";
+import { findElements, isShown, traitsOf } from "./elements.js";
 import { findPatch, patchAt } from "./patches.js";
 
 /** @import { Landmark, Spot } from "../protocol.js" */
@@ -21,7 +21,7 @@ function placed({ point, box }, target) {
 function describe(spot) {
   const target = nodeAt(spot.target);
   const { at, page } = placed(spot, target);
-  const traits = target?.nodeType === 1 && boxOf(target) ? traitsOf(target) : {};
+  const traits = target?.nodeType === 1 && boxOf(target) && isShown(target) ? traitsOf(target) : {};
   report("landmarks", { frame: spot.frame, target: spot.target, traits, patch: at ? patchAt(page, at) : "" });
 }
 
