@@ -12,6 +12,8 @@ from ghostplay.repair.trial import LEAST_LIKENESS, PRESSABLE, Trial, Trials
 SOON_FRAMES = 120
 _BLIND_DELAYS = (30, 120, 600, -15)
 _SURE_LIKENESS = 0.6
+# A gesture that still has more than this share of its effects is suspected last.
+_ALIVE = 0.75
 _NEAR_PIXELS = 40
 
 Peek = Callable[[Edits, int, Spot | None], Trial]
@@ -25,19 +27,22 @@ class Proposals:
         self._effects = {(frame, key) for act, keys in effects for key in keys for frame in act.moments}
         self._made: dict[tuple[Act, Edits], list[Edits]] = {}
 
-    def groups(self, best: Trial, misses: list[Beat]) -> Iterator[Iterator[Edits]]:
+    def groups(self, best: Trial, misses: list[Beat], is_bold: bool) -> Iterator[Iterator[Edits]]:
         """Each group has variants of one idea. Working one out may take replays."""
         frame, marks = misses[0].frame, self._trials.route.marks
         if (aims := self.aims(best)) and aims[0].act.frame <= frame:
             yield iter([best.edits.adding(*aims)])
         act = next((act for act in reversed(self._acts) if act.frame <= frame), None)
+        effects = [beat for beat in best.timeline.hits if beat.frame == frame and self._is_effect(beat)]
         is_direct = any(map(self._is_effect, misses))
-        if act and is_direct:
+        is_dead = is_direct and best.timeline.share_of(effects) <= _ALIVE
+        if act and is_dead:
             yield self._for_gesture(best, act, misses)
         yield self._waits(best, misses)
         # What never comes may follow from the last gesture, unless it is only a change of the picture.
-        if act and not is_direct and not best.timeline.has_any(misses):
-            yield from [self._for_gesture(best, act, misses)] * any(marks[beat.key].kind != "change" for beat in misses)
+        is_absent = not is_direct and not best.timeline.has_any(misses)
+        if act and ((is_direct and is_bold) or (is_absent and any(marks[b.key].kind != "change" for b in misses))):
+            yield self._for_gesture(best, act, misses)
 
     def aims(self, trial: Trial) -> list[Aim]:
         """For each gesture whose element is surely another one now."""
@@ -89,9 +94,8 @@ class Proposals:
             return best.edits.adding(Wait(act.gesture.first, frames), *place)
 
         def works(trial: Trial) -> bool:
-            return all(
-                trial.timeline.share_of(some) > (1 + best.timeline.share_of(some)) / 2 for some in (misses, beats)
-            )
+            halves = [(some, (1 + best.timeline.share_of(some)) / 2) for some in (misses, beats)]
+            return all(trial.timeline.share_of(some) > half for some, half in halves)
 
         def least(enough: int, *place: Edit) -> int:
             """An earlier wait is likely to be needed again, so one frame less is tried first."""

@@ -37,7 +37,8 @@ class Search:
             misses, before = best.timeline.next_misses(settled), self._trials.count
             if not misses or _is_done(best, misses):
                 break
-            found = (self._best_of(best, misses, group, is_bold) for group in self._proposals.groups(best, misses))
+            groups = self._proposals.groups(best, misses, is_bold)
+            found = (self._best_of(best, misses, group, is_bold) for group in groups)
             if better := next(filter(None, found), None):
                 best, fruitless = better, 0
             else:

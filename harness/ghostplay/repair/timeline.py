@@ -55,9 +55,9 @@ class Timeline:
         return sum(beat.weight * hit * weigh(beat) for beat, hit in self.hits.items())
 
     def recall(self, start: int = 0) -> float:
-        """The share of the beats from `start` on that came."""
-        whole = sum(beat.weight for beat in self.hits if beat.frame >= start)
-        return self.score(lambda beat: beat.frame >= start) / whole if whole else 1
+        """The share of the beats from `start` on that came. A clock that runs through a wait is left out."""
+        beats = [beat for beat in self.hits if beat.frame >= start and not beat.is_periodic]
+        return self.share_of(beats) if beats else 1
 
     def share_of(self, beats: Iterable[Beat]) -> float:
         pairs = [(beat.weight, self.hits.get(beat, 0)) for beat in beats]

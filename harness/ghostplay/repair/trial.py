@@ -118,9 +118,8 @@ class Trials:
         blocked = {fact.frame for fact in self._new_blocks(edits, run)}
         for act in (act for act in self.acts if act.point or act in self.spots):
             beats.append(beat := Beat(act.frame, f"{PRESSABLE} {act.frame}", 0, _PRESS_WEIGHT))
-            if blocked.isdisjoint(edits.frame_for(step.frame) for step in act.steps) and self._is_there(
-                edits, run, act
-            ):
+            is_blocked = any(edits.frame_for(step.frame) in blocked for step in act.steps)
+            if not is_blocked and self._is_there(edits, run, act):
                 onsets[beat.key] = [edits.frame_for(act.frame)]
         return Timeline(sorted(beats, key=lambda beat: beat.frame), onsets, edits.frame_for)
 

@@ -42,7 +42,8 @@ def answer(request: Request, session: Session) -> Response:
     is_page = "xhtml" in request.headers.get("Accept", "")
     known = session.files.get(request.full_path)
     # A page holds this run's settings, and a file that was never seen whole has no digest yet.
-    # A script with probes is never the one in the browser's cache.
+    # The game's server knows nothing of probes, so it cannot say if the browser's copy of a script has them.
+    cached = request.headers.get("If-None-Match")
     if is_page or known is None or (session.probing and not known):
         request.environ.pop("HTTP_IF_NONE_MATCH", None)
     # A date counts whole seconds, within which a file may have been built again.
@@ -83,8 +84,9 @@ def answer(request: Request, session: Session) -> Response:
         known = hashlib.sha1(request.path.encode() + response.get_data()).hexdigest()[:12] if is_image else ""
         session.files[request.full_path] = known
         if session.probing and kind.endswith("script"):
-            response.headers["Cache-Control"] = "no-store"
-            session.files.pop(request.full_path, None)
+            response.set_etag(f"probed-{zlib.crc32(response.get_data()):08x}-{response.content_length}")
+            if cached == response.headers["ETag"]:
+                response = Response(status=304, headers=response.headers)
     elif response.location:
         session.positions.redirected(
             _target(request), urljoin(request.url, response.location).removeprefix(request.host_url[:-1])

@@ -4,7 +4,7 @@ import re
 import threading
 import zlib
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from urllib.parse import unquote
 
 from msgspec.structs import replace
@@ -67,10 +67,16 @@ class Probing:
         if not found or not (content := self._served.get(path := unquote(found[1]))):
             return []
         line = int(found[2])
-        start = next((end.end() for count, end in enumerate(_LINE_END.finditer(content), 2) if count == line), 0)
+        starts = _line_starts(content)
+        start = starts[min(line, len(starts)) - 1]
         column = int(found[3]) - 1
         place = start + len(content[start : start + 4 * column].decode(errors="replace")[:column].encode())
         for script, is_library in self._scripts.get(path, ()):
-            if 0 <= (offset := content.find(script)) <= place < offset + len(script):
+            if 0 <= (offset := (0 if script is content else content.find(script))) <= place < offset + len(script):
                 return probed(script, is_library).words_near(place - offset)
         return []
+
+
+@lru_cache(maxsize=32)
+def _line_starts(content: bytes) -> list[int]:
+    return [0, *(end.end() for end in _LINE_END.finditer(content))]
