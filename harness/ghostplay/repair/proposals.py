@@ -15,6 +15,7 @@ _SURE_LIKENESS = 0.6
 # A gesture that still has more than this share of its effects is suspected last.
 _ALIVE = 0.75
 _NEAR_PIXELS = 40
+_MOST_SQUEEZED = 2
 
 Peek = Callable[[Edits, int, Spot | None], Trial]
 """Replays as far as an old frame, and may search the canvas at a spot."""
@@ -60,7 +61,7 @@ class Proposals:
         """The misses came at another time. The cause may lie anywhere since the game last did something by itself."""
         frame, hits, acts = misses[0].frame, best.timeline.hits, self._acts
         end = min((act.frame for act in acts if act.frame > frame), default=frame + SOON_FRAMES)
-        soon = [beat for beat in hits if frame <= beat.frame < end and (beat in misses or not self._is_effect(beat))]
+        soon = [*misses, *(beat for beat in hits if frame < beat.frame < end and not self._is_effect(beat))]
         own = (beat.frame for beat, hit in hits.items() if beat.frame < frame and hit and not self._is_effect(beat))
         since = max(own, default=0)
         between = [act.gesture.first for act in acts if since < act.gesture.first < frame]
@@ -76,8 +77,9 @@ class Proposals:
                     yield best.edits.adding(Wait(start, delay))
 
     def _has_room(self, frame: int, frames: int) -> bool:
-        """Frames that hold a press cannot be taken out."""
-        return frame + frames >= 1 and not any(act.point and frame + frames <= act.frame < frame for act in self._acts)
+        """Frames that hold a press, or much other input, cannot be taken out."""
+        within = [act for act in self._acts if frame + frames <= act.frame < frame]
+        return frame + frames >= 1 and len(within) <= _MOST_SQUEEZED and not any(act.point for act in within)
 
     def _for_gesture(self, best: Trial, act: Act, misses: list[Beat]) -> Iterator[Edits]:
         if (act, best.edits) not in self._made:

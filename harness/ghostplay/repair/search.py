@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ghostplay.compare.route.effects import start_of
 from ghostplay.protocol.route import Spot, Steering
 from ghostplay.repair.edits import Aim, Edits, Wait
 from ghostplay.repair.proposals import SOON_FRAMES, Proposals
@@ -11,7 +12,7 @@ from ghostplay.repair.timeline import Beat
 from ghostplay.repair.trial import Trial, Trials
 
 # The search is bounded by counts and not by time, so that it ends alike on every machine.
-_MOST_TRIALS, _MOST_FRUITLESS, _MOST_STEERINGS = 150, 3, 6
+_MOST_TRIALS, _MOST_FRUITLESS, _MOST_STEERINGS = 100, 3, 6
 _GOOD_ENOUGH, _AS_GOOD = 0.9, 0.97
 _SLIGHT = 1e-6
 
@@ -41,12 +42,20 @@ class Search:
             found = (self._best_of(best, misses, group, is_bold) for group in groups)
             if better := next(filter(None, found), None):
                 best, fruitless = better, 0
+            elif self._is_dead_end(best, misses):
+                settled, fruitless = misses[0].frame, _MOST_FRUITLESS if is_bold else fruitless + 2
             else:
                 settled, fruitless = misses[0].frame, fruitless + (self._trials.count > before)
         # A wrong element may show in nothing but the ending.
         if not best.is_back and (aims := self._proposals.aims(best)):
             best = max(best, self._try(best.edits.adding(*aims)), key=merit)
         return best
+
+    def _is_dead_end(self, best: Trial, misses: list[Beat]) -> bool:
+        """A lost play that cannot be brought to a function of its own is seldom mended by what comes after."""
+        marks, is_under_way = self._trials.route.marks, misses[0].frame >= start_of(self._trials.acts)
+        firsts = [beat for beat in misses if not beat.nth and beat.key in marks and marks[beat.key].kind == "function"]
+        return bool(best.astray) and is_under_way and any(not best.timeline.has_any([beat]) for beat in firsts)
 
     def _best_of(self, best: Trial, misses: list[Beat], proposals: Iterable[Edits], is_bold: bool) -> Trial | None:
         """An edit must mend the misses. What follows soon counts most, since more edits may be needed later."""

@@ -3,10 +3,12 @@
 import itertools
 import math
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from ghostplay.goldens.route import Marks
+from ghostplay.repair.edits import Edits
 
 _LIBRARY_WEIGHT = 0.2
 _PERIODS = 4
@@ -37,11 +39,13 @@ def beats_of(marks: Marks) -> list[Beat]:
 
 
 class Timeline:
-    def __init__(self, beats: list[Beat], onsets: dict[str, list[int]], frame_for: Callable[[int], int]) -> None:
-        """`onsets` are the run's, and `frame_for` says where an old frame is in its trace."""
+    def __init__(self, beats: list[Beat], onsets: dict[str, list[int]], edits: Edits) -> None:
+        """`onsets` are those of a run with these edits."""
         self._onsets = onsets
-        self._due = {frame: frame_for(frame) for frame in {beat.frame for beat in beats}}
-        self.hits = {beat: self._hit(beat, 0) for beat in beats}
+        self._due = {frame: edits.frame_for(frame) for frame in {beat.frame for beat in beats}}
+        # Within the frame of a wait, a beat may come before the wait or after it.
+        waited = {wait.frame: wait.frames for wait in edits.waits}
+        self.hits = {beat: max(self._hit(beat, 0), self._hit(beat, -waited.get(beat.frame, 0))) for beat in beats}
         """From 0 to 1, in the order of the beats."""
 
     def _hit(self, beat: Beat, delay: int) -> float:
@@ -55,9 +59,18 @@ class Timeline:
         return sum(beat.weight * hit * weigh(beat) for beat, hit in self.hits.items())
 
     def recall(self, start: int = 0) -> float:
-        """The share of the beats from `start` on that came. A clock that runs through a wait is left out."""
+        """The share of the beats from `start` on that came, give or take a frame. A clock runs through any wait."""
         beats = [beat for beat in self.hits if beat.frame >= start and not beat.is_periodic]
-        return self.share_of(beats) if beats else 1
+        return sum(b.weight for b in beats if self.hits[b]) / sum(beat.weight for beat in beats) if beats else 1
+
+    def counts(self, start: int, is_waited: Callable[[int], bool]) -> Iterator[tuple[str, int, int]]:
+        """How often each mark began from the old frame `start` on, then and now. Clocks are left out."""
+        due = min((due for frame, due in self._due.items() if frame >= start), default=math.inf)
+        old = Counter(beat.key for beat in self.hits if beat.frame >= start and not beat.is_periodic)
+        hit = {(beat.key, self._due[beat.frame] + off) for beat in self.hits for off in (-1, 0, 1)}
+        for key, count in old.items():
+            frames = (frame for frame in self._onsets.get(key, ()) if frame >= due - 1)
+            yield key, count, sum((key, frame) in hit or not is_waited(frame) for frame in frames)
 
     def share_of(self, beats: Iterable[Beat]) -> float:
         pairs = [(beat.weight, self.hits.get(beat, 0)) for beat in beats]

@@ -31,6 +31,8 @@ _PRESS_WEIGHT = 3
 _TAIL_SECONDS = 15
 _LEAST_RECALL, _LEAST_BLIND_RECALL = 0.6, 0.9
 _PAINTED_FRAMES = 6
+# Of more onsets than this, two may merge when they move by a frame.
+_COUNTABLE = 30
 
 
 @dataclass
@@ -66,6 +68,7 @@ class Trials:
         self._constant = (
             {path for path, leaf in states[0].items() if all(s.get(path) == leaf for s in states)} if states else set()
         )
+        self._last_drawing = expected.drawings[-1] if expected.drawings else None
         self._paints = False
         self._has_shortcut = any(entry.shortcut for entry in goldens.golden.row_goldens(cell.name))
 
@@ -121,7 +124,7 @@ class Trials:
             is_blocked = any(edits.frame_for(step.frame) in blocked for step in act.steps)
             if not is_blocked and self._is_there(edits, run, act):
                 onsets[beat.key] = [edits.frame_for(act.frame)]
-        return Timeline(sorted(beats, key=lambda beat: beat.frame), onsets, edits.frame_for)
+        return Timeline(sorted(beats, key=lambda beat: beat.frame), onsets, edits)
 
     def finds(self, edits: Edits, run: Observation, act: Act) -> list[Find]:
         spot = self.spots.get(act)
@@ -149,30 +152,47 @@ class Trials:
         delays = {later - earlier for earlier, later in itertools.combinations(sums, 2)}
         allowance = Allowance(self._cell.rules.ignores, self._constant | restless, delays, fps)
         trial.changes = ending_changes(self._ending, Ending(state, run.facts, run.last_texts), allowance)
-        trial.astray = next(self._objections(trial), "")
+        route = self._retimed(edits)
+        trial.changes += filter(None, [no_longer_reached(route, trial.trace, run)])
+        trial.changes += self._other_counts(trial)
+        trial.astray = next(self._objections(trial, route), "")
 
-    def _objections(self, trial: Trial) -> Iterator[str]:
-        run, route = trial.run, self._retimed(trial.edits)
-        if self._cell.departures() and self._cell.name != route.row:
-            # A row that is set up in its own way may run other code.
-            route = structs.replace(route, marks={key: mark for key, mark in route.marks.items() if not mark.is_code})
+    def _other_counts(self, trial: Trial) -> Iterator[str]:
+        """Without a state, the score may be only a picture, so what happens must happen as often as it did."""
+        ending, run, waited = self._ending, trial.run, _waited(trial.edits)
+        if ending.state is not None or run.drawings[-1] == self._last_drawing:
+            return
+
+        def is_waited(frame: int) -> bool:
+            return any(first <= frame <= last for first, last in waited)
+
+        for key, old, new in trial.timeline.counts(start_of(self.acts), is_waited):
+            mark = self.route.marks.get(key)
+            if not mark or old == new or not new or old > _COUNTABLE or not mark.is_whole:
+                continue
+            if mark.kind == "sound" and not self._cell.rules.ignores(mark.name):
+                yield f"{mark.name} starts or stops {new} times, not {old}"
+            elif mark.kind == "function" and not ending.shows_result and run.blocks[int(key)].copies == mark.copies:
+                yield f"{mark.name or 'a function'} runs {new} times, not {old}"
+
+    def _objections(self, trial: Trial, route: Route) -> Iterator[str]:
+        run = trial.run
         if loss := find_loss(route, trial.trace, run, {}):
             yield loss.message
-        yield from filter(None, [no_longer_reached(route, trial.trace, run)])
         for press in self._new_blocks(trial.edits, run):
             yield f"no player could press {press.subject}, which {press.value}, at frame {press.frame}"
         yield from (goal.message[0].lower() + goal.message[1:-1] for goal in run.violations if goal.kind == "goal")
-        ending = self._ending
-        shows_result = ending.state is not None or any(map(ending.facts.get, ("storage", "requests")))
-        shows_result |= any(letter.isdigit() for text in ending.texts for letter in text)
         start = start_of(self.acts)
-        if trial.timeline.recall(start) < (_LEAST_RECALL if shows_result else _LEAST_BLIND_RECALL):
+        if trial.timeline.recall(start) < (_LEAST_RECALL if self._ending.shows_result else _LEAST_BLIND_RECALL):
             yield f"the play takes another course from frame {trial.timeline.next_misses(start - 1)[0].frame} on"
 
     def _retimed(self, edits: Edits) -> Route:
+        # A row that is set up in its own way may run other code.
+        is_apart = self._cell.departures() and self._cell.name != self.route.row
         marks = {
             key: structs.replace(mark, frames=[*map(edits.frame_for, mark.frames)])
             for key, mark in self.route.marks.items()
+            if not (is_apart and mark.is_code)
         }
         return structs.replace(self.route, marks=marks)
 

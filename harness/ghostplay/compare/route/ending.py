@@ -25,6 +25,11 @@ class Ending:
     facts: Mapping[str, Sequence[Fact]]
     texts: Sequence[str]
 
+    @property
+    def shows_result(self) -> bool:
+        has_facts = any(map(self.facts.get, ("storage", "requests")))
+        return self.state is not None or has_facts or any(map(_DIGITS.search, self.texts))
+
     def last_values(self, oracle: str) -> dict[str, object]:
         """What was last saved under each key, or sent to each address. What changes very often has no value."""
         told = {fact.subject: json.loads(fact.value) for fact in self.facts.get(oracle, ())}

@@ -5,9 +5,9 @@ const [COLUMNS, ROWS, CELL] = [28, 20, 4];
 const [WIDTH, HEIGHT] = [COLUMNS * CELL, ROWS * CELL];
 /** A cell that is further off shows something else, such as another background, and counts no more for that. */
 const FAR_OFF = 120;
-const FINDS_OF_A_KIND = 2;
-/** In cells. Two finds nearer than this are one. */
-const APART = 6;
+const PROMINENT = 5;
+/** In pixels. Two finds nearer than this are one. */
+const APART = 24;
 
 // The game's own contexts are watched, and must not be read.
 const createElement = self.document?.createElement.bind(document);
@@ -93,40 +93,58 @@ export function patchAt(page, [x, y]) {
   return cells?.some(Boolean) ? btoa(String.fromCharCode(...cells)) : "";
 }
 
-/** The best places by colour, and then by outline. Of equal ones, those `near` come first. @param {Document} page @param {string} text @param {number[]} near */
+/** @typedef {{x: number, y: number, likeness: number}} Place */
+
+/** How much stands out around a place, as a button does. @param {Uint8Array} edges @param {number} columns @param {number} corner */
+const prominenceAt = (edges, columns, corner) => 1 - likenessAt(BLANK, edges, columns, corner);
+const BLANK = new Uint8Array(COLUMNS * ROWS * 3);
+
+/**
+ * The best places by colour, then by outline, and then whatever stands out, for a button that looks new.
+ * @param {Document} page @param {string} text @param {number[]} near  Of equal places, the nearest to this comes first.
+ */
 export function findPatch(page, text, near) {
   const { innerWidth, innerHeight } = page.defaultView ?? self;
   const pixels = readCanvases(page, [-WIDTH / 2, -HEIGHT / 2, innerWidth + WIDTH + CELL, innerHeight + HEIGHT + CELL]);
   if (!pixels) return [];
   const [columns, rows] = [pixels.width, pixels.height].map((side) => Math.floor(side / CELL));
   const patch = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  const all = cellsOf(pixels, [0, 0, columns, rows]);
-  /** @typedef {{x: number, y: number, likeness: number}} Place */
+  const colours = cellsOf(pixels, [0, 0, columns, rows]);
+  const [edges, outline] = [edgesOf(colours, columns), edgesOf(patch, COLUMNS)];
   const rank = (/** @type {Place} */ { x, y, likeness }) => likeness - Math.hypot(x - near[0], y - near[1]) / 1e6;
+  /** @param {Place} one @param {Place} other */
+  const better = (one, other) => (rank(other) > rank(one) ? other : one);
   /** @type {Place[]} */
   const finds = [];
-  for (const view of [(/** @type {Uint8Array} */ cells) => cells, edgesOf]) {
-    const [sought, cells] = [view(patch, COLUMNS), view(all, columns)];
+
+  /** @param {number} count @param {number} apart @param {(corner: number) => number} rough @param {(cells: Uint8Array) => number} [exact] */
+  function addBest(count, apart, rough, exact) {
     /** @type {Place[]} */
     let places = [];
     for (let y = 0; y < innerHeight; y += CELL) {
-      for (let x = 0; x < innerWidth; x += CELL) {
-        places.push({ x, y, likeness: likenessAt(sought, cells, columns, (y * columns + x) / CELL) });
-      }
+      for (let x = 0; x < innerWidth; x += CELL) places.push({ x, y, likeness: rough((y * columns + x) / CELL) });
     }
-    for (let count = 0; count < FINDS_OF_A_KIND; count++) {
-      places = places.filter((one) => finds.every(({ x, y }) => Math.hypot(x - one.x, y - one.y) >= APART * CELL));
-      if (!places.length) break;
-      const rough = places.reduce((best, one) => (rank(one) > rank(best) ? one : best));
-      let best = rough;
-      for (let y = Math.max(rough.y - CELL + 1, 0); y < rough.y + CELL; y++) {
-        for (let x = Math.max(rough.x - CELL + 1, 0); x < rough.x + CELL; x++) {
-          const likeness = likenessAt(sought, view(cellsOf(pixels, [x, y, COLUMNS, ROWS]), COLUMNS), COLUMNS, 0);
-          if (rank({ x, y, likeness }) > rank(best)) best = { x, y, likeness };
+    for (let left = count; left > 0; left--) {
+      places = places.filter((one) => finds.every(({ x, y }) => Math.hypot(x - one.x, y - one.y) >= apart));
+      if (!places.length || !pixels) return;
+      let best = places.reduce(better);
+      const { x: middle, y: centre } = best;
+      for (let y = Math.max(centre - CELL + 1, 0); exact && y < centre + CELL; y++) {
+        for (let x = Math.max(middle - CELL + 1, 0); x < middle + CELL; x++) {
+          best = better(best, { x, y, likeness: exact(cellsOf(pixels, [x, y, COLUMNS, ROWS])) });
         }
       }
       finds.push(best);
     }
   }
+
+  addBest(
+    2,
+    APART,
+    (corner) => likenessAt(patch, colours, columns, corner),
+    (cells) => likenessAt(patch, cells, COLUMNS, 0),
+  );
+  addBest(1, APART, (corner) => likenessAt(outline, edges, columns, corner));
+  addBest(PROMINENT, 2 * APART, (corner) => prominenceAt(edges, columns, corner));
   return finds;
 }
