@@ -1,4 +1,5 @@
 // A made event does not set `:hover` or `:active`, so a replay lacks any layout that depends on them.
+import { adoptedSheets } from "../kernel/dom.js";
 
 const STATE = /(?<!\\):(hover|active)\b/g;
 const LAYOUT =
@@ -46,7 +47,7 @@ export function hoverEffects() {
     const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
     const selectors =
       byRoot.get(root) ??
-      [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((sheet) => [...layoutSelectors(sheet, "*")]);
+      [...root.styleSheets, ...adoptedSheets(root)].flatMap((sheet) => [...layoutSelectors(sheet, "*")]);
     byRoot.set(root, selectors);
     const found = selectors.filter((selector) => matches(element, selector));
     if (found.some((selector) => /:(hover|active)\S*\s+\S/.test(selector))) return "other";

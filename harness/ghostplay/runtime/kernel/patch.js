@@ -50,6 +50,27 @@ export function override(owner, name, makeGet, makeSet) {
   });
 }
 
+/**
+ * Hear of each call of some methods and setters that did not throw, where the engine has them.
+ * @template Target @template {unknown[]} Args @template Result
+ * @param {object | undefined} owner @param {string} names  With spaces between them.
+ * @param {(target: Target, args: Args, result: Result, name: string) => unknown} heard
+ */
+export function afterCall(owner, names, heard) {
+  for (const name of names.split(" ")) {
+    /** @type {(native: Function) => Method} */
+    const telling = (native) =>
+      function (...args) {
+        const result = native.apply(this, args);
+        heard(this, /** @type {Args} */ (args), result, name);
+        return result;
+      };
+    const member = lookUp(owner, name)?.descriptor;
+    if (member?.set) override(owner, name, null, telling);
+    else if (member?.value) wrap(owner, name, telling);
+  }
+}
+
 /** The values that objects give in place of their accessors' own. @type {WeakMap<object, Map<string | symbol, unknown>>} */
 const pinned = new WeakMap();
 /** The accessors of each prototype that look there first. @type {WeakMap<object, Set<string | symbol>>} */

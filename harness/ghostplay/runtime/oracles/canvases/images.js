@@ -1,7 +1,7 @@
 // Reports when each image begins and ceases to be drawn. `compare/canvas_changes.py` makes words of that.
 import { clock } from "../../kernel/clock.js";
+import { afterCall } from "../../kernel/patch.js";
 import { persistent } from "../../kernel/persistence.js";
-import { afterCall } from "./makers.js";
 import { known, sourceOf } from "./sources.js";
 
 /** @import { Source } from "./sources.js" */
@@ -24,20 +24,25 @@ function unitsOf(context) {
 
 /** A texture stands for the images that were uploaded to it. @param {import("../../kernel/boot.js").Realm} realm */
 export function traceTextures(realm) {
+  /** @typedef {(gl: object, args: object[]) => void} Heard */
+  /** @type {Heard} */
+  const activate = (gl, [unit]) => Object.assign(unitsOf(gl), { active: unit });
+  /** @type {Heard} */
+  const bind = (gl, [, texture]) => {
+    const { active, bound } = unitsOf(gl);
+    if (texture) bound.set(active, sourceOf(texture));
+    else bound.delete(active);
+  };
+  /** @type {Heard} */
+  const upload = (gl, args) => {
+    const { active, bound } = unitsOf(gl);
+    const texture = bound.get(active);
+    if (texture) texture.images = new Set(known.get(args[args.length - 1])?.images);
+  };
   for (const Context of [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
-    afterCall(Context?.prototype, "activeTexture", (gl, _, [unit]) => Object.assign(unitsOf(gl), { active: unit }));
-    afterCall(Context?.prototype, "bindTexture", (gl, _, [, texture]) => {
-      const { active, bound } = unitsOf(gl);
-      if (texture) bound.set(active, sourceOf(texture));
-      else bound.delete(active);
-    });
-    for (const name of ["texImage2D", "texSubImage2D"]) {
-      afterCall(Context?.prototype, name, (gl, _, args) => {
-        const { active, bound } = unitsOf(gl);
-        const texture = bound.get(active);
-        if (texture) texture.images = new Set(known.get(args[args.length - 1])?.images);
-      });
-    }
+    afterCall(Context?.prototype, "activeTexture", activate);
+    afterCall(Context?.prototype, "bindTexture", bind);
+    afterCall(Context?.prototype, "texImage2D texSubImage2D", upload);
   }
 }
 

@@ -1,7 +1,7 @@
 // Follows what makes or changes a source without being a drawing call: contexts, bitmaps, gradients and the like.
 import { hashValue, noteTarget, watcher } from "../../drawing/calls.js";
 import { hashText, mix } from "../../kernel/hash.js";
-import { override, wrap, wrapConstructor } from "../../kernel/patch.js";
+import { afterCall, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { kindOf, originOfBlob } from "./files.js";
 import { noteCanvas } from "./page.js";
 import { sizeOf } from "./pixels.js";
@@ -10,20 +10,15 @@ import { hashFields, known, newSource, nextId, note, sourceOf } from "./sources.
 /** @import { Source } from "./sources.js" */
 
 /**
- * Hear of each call that has succeeded.
- * @param {object | undefined} owner @param {string} name
- * @param {(self: object, result: object, args: object[]) => void} heard
+ * Hear of each thing that some methods make. They give null where they cannot.
+ * @param {object | undefined} owner @param {string} names
+ * @param {(self: object, made: object, args: object[]) => void} heard
  */
-export function afterCall(owner, name, heard) {
-  wrap(
+function afterMaking(owner, names, heard) {
+  afterCall(
     owner,
-    name,
-    (native) =>
-      function (...args) {
-        const result = native.apply(this, args);
-        if (result !== null) heard(this, result, args);
-        return result;
-      },
+    names,
+    (/** @type {object} */ self, /** @type {object[]} */ args, made) => made && heard(self, made, args),
   );
 }
 
@@ -61,7 +56,7 @@ function remember(copy, source) {
 /** @param {import("../../kernel/boot.js").Realm} realm */
 function traceContexts(realm) {
   for (const Canvas of [realm.HTMLCanvasElement, realm.OffscreenCanvas]) {
-    afterCall(Canvas?.prototype, "getContext", (canvas, context, [kind, attributes]) => {
+    afterMaking(Canvas?.prototype, "getContext", (canvas, context, [kind, attributes]) => {
       if (known.has(context)) return;
       const source = known.get(canvas) ?? newSource(nextId());
       known.set(canvas, source).set(context, source);
@@ -69,7 +64,7 @@ function traceContexts(realm) {
       noteCanvas(canvas, canvas);
     });
   }
-  afterCall(realm.HTMLCanvasElement.prototype, "transferControlToOffscreen", (canvas, offscreen) => {
+  afterMaking(realm.HTMLCanvasElement.prototype, "transferControlToOffscreen", (canvas, offscreen) => {
     remember(offscreen, known.get(number(canvas)));
     noteCanvas(canvas, offscreen);
   });
@@ -92,20 +87,20 @@ function traceCopies(realm) {
     return native.apply(realm, args).then((/** @type {object} */ bitmap) => remember(bitmap, source));
   });
   wrapConstructor(realm, "VideoFrame", (build, args) => remember(build(args), snapshotOf(args[0], args.slice(1))));
-  afterCall(realm.OffscreenCanvas?.prototype, "transferToImageBitmap", (canvas, bitmap) => {
+  afterMaking(realm.OffscreenCanvas?.prototype, "transferToImageBitmap", (canvas, bitmap) => {
     // The runtime's own canvases are not known, and it uses them only in frames that are painted.
     if (!known.has(canvas)) return;
     remember(bitmap, snapshotOf(canvas, []));
     watcher.resized(canvas);
   });
   for (const Context of [realm.CanvasRenderingContext2D, realm.OffscreenCanvasRenderingContext2D]) {
-    afterCall(Context?.prototype, "createPattern", (_, pattern, [from, repetition]) => {
+    afterMaking(Context?.prototype, "createPattern", (_, pattern, [from, repetition]) => {
       const source = snapshotOf(from, [repetition]);
       // Two patterns of one image may be given different matrices.
       remember(pattern, source && { ...source, id: mix(source.id, nextId()) });
     });
     for (const shape of ["Linear", "Radial", "Conic"])
-      afterCall(Context?.prototype, `create${shape}Gradient`, (_, gradient) => number(gradient));
+      afterMaking(Context?.prototype, `create${shape}Gradient`, (_, gradient) => number(gradient));
   }
 }
 
@@ -115,24 +110,14 @@ export function traceMakers(realm) {
   traceCopies(realm);
   wrapConstructor(realm, "Path2D", (build, args) => number(build(args)));
   for (const Context of [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
-    for (const name of ["createShader", "createProgram"])
-      afterCall(Context?.prototype, name, (_, made) => number(made));
-    afterCall(Context?.prototype, "getUniformLocation", (_, place, [program, name]) =>
+    afterMaking(Context?.prototype, "createShader createProgram", (_, made) => number(made));
+    afterMaking(Context?.prototype, "getUniformLocation", (_, place, [program, name]) =>
       remember(place, newSource(mix(sourceOf(program).id, hashText(String(name))))),
     );
   }
-  const { prototype } = realm.HTMLImageElement;
-  for (const name of ["setAttribute", "removeAttribute"]) afterCall(prototype, name, (image) => known.delete(image));
-  for (const name of ["src", "srcset"]) {
-    override(
-      prototype,
-      name,
-      null,
-      (native) =>
-        function (url) {
-          known.delete(this);
-          native.call(this, url);
-        },
-    );
-  }
+  afterCall(
+    realm.HTMLImageElement.prototype,
+    "setAttribute removeAttribute src srcset",
+    (/** @type {object} */ image) => known.delete(image),
+  );
 }

@@ -1,8 +1,8 @@
 // What a worker paints reaches the page in real time, so its pixels cannot be read. It sends a digest of its calls.
-import { calls, noteCall, noteSetting } from "../../drawing/calls.js";
+import { calls, noteCall } from "../../drawing/calls.js";
 import { hashText, mix } from "../../kernel/hash.js";
 import { soon } from "../../kernel/loads.js";
-import { override, wrap, wrapConstructor } from "../../kernel/patch.js";
+import { afterCall, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 import { note } from "./sources.js";
 
@@ -21,32 +21,13 @@ function tellSoon() {
 
 /** @param {object} prototype */
 function hashCalls(prototype) {
-  for (const [name, { value: member, set }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+  for (const [name, { value, set }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+    if (!set && (!value || /^(constructor|get|is)/.test(name))) continue;
     const code = hashText(name);
-    if (set) {
-      override(
-        prototype,
-        name,
-        null,
-        () =>
-          function (value) {
-            noteSetting(this, name, code, value);
-            tellSoon();
-            set.call(this, value);
-          },
-      );
-    } else if (member && !/^(constructor|get|is)/.test(name)) {
-      wrap(
-        prototype,
-        name,
-        (native) =>
-          function (...args) {
-            noteCall(this, name, code, args);
-            tellSoon();
-            return native.apply(this, args);
-          },
-      );
-    }
+    afterCall(prototype, name, (/** @type {object} */ target, args) => {
+      noteCall(target, name, code, args);
+      tellSoon();
+    });
   }
 }
 

@@ -1,6 +1,5 @@
 // Gathers what has changed in the frame that is running.
 import { dom } from "../../kernel/dom.js";
-import { override, wrap } from "../../kernel/patch.js";
 
 export const changes = {
   /** Elements whose `style` attribute changed. @type {Set<Element>} */
@@ -60,27 +59,6 @@ export function watchChanges() {
     changes.edited.add(target);
     for (let at = 0; at < addedNodes.length; at++) changes.entered.add(addedNodes[at]);
   });
-}
-
-/**
- * Hear of each call of some methods and setters, where the engine has them.
- * @template Target
- * @param {object | undefined} owner @param {string} names  With spaces between them.
- * @param {(target: Target, name: string, args: unknown[], result: unknown) => void} heard
- */
-export function afterUse(owner, names, heard) {
-  for (const name of names.split(" ")) {
-    const member = owner && Object.getOwnPropertyDescriptor(owner, name);
-    /** @type {(native: Function) => import("../../kernel/patch.js").Method} */
-    const telling = (native) =>
-      function (...args) {
-        const result = native.apply(this, args);
-        heard(this, name, args, result);
-        return result;
-      };
-    if (member?.set) override(owner, name, null, telling);
-    else if (member?.value) wrap(owner, name, telling);
-  }
 }
 
 /** @param {object} realm @param {string} kind @returns {object | undefined} */

@@ -3,11 +3,11 @@
 import { pathOf } from "../../input/targets.js";
 import { dom } from "../../kernel/dom.js";
 import { hashText, mix } from "../../kernel/hash.js";
-import { listen } from "../../kernel/patch.js";
+import { afterCall, listen } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 import { running } from "../../sources/time/animations.js";
 import { hashSteady } from "./addresses.js";
-import { afterUse, changes, isInPage, prototypeIn } from "./changes.js";
+import { changes, isInPage, prototypeIn } from "./changes.js";
 
 const SCROLLS = "scroll scrollTo scrollBy scrollTop scrollLeft scrollIntoView scrollIntoViewIfNeeded";
 const VALUES = "value valueAsNumber valueAsDate checked indeterminate selected selectedIndex stepUp stepDown reset";
@@ -49,6 +49,12 @@ function wordsFor(value) {
 function note(target, name, args) {
   const node = target && "nodeType" in Object(target) ? target : "";
   history = mix(history, hashSteady([node, name, ...args].map(wordsFor).join(" ")));
+}
+
+/** @type {typeof note} */
+function restyled(target, name, args) {
+  note(target, name, args);
+  changes.everything = true;
 }
 
 /** @param {Animation} animation */
@@ -127,41 +133,39 @@ export function watchCommands(realm) {
   const noteControl = () => {
     areControlsStale = true;
   };
-  /** @type {typeof note} */
-  const noteScroll = (target, name, args) => {
+  /** @typedef {(target: unknown, args: unknown[], result: unknown, name: string) => void} Heard */
+  /** @type {Heard} */
+  const noteScroll = (target, args, _, name) => {
     note(target, name, args);
     changes.scrolled = true;
   };
-  /** @type {typeof note} */
-  const noteRestyling = (target, name, args) => {
-    note(target, name, args);
-    changes.everything = true;
-  };
+  /** @type {Heard} */
+  const noteRestyling = (target, args, _, name) => restyled(target, name, args);
   /** @param {KeyframeEffect} effect */
   const noteEffect = (effect) => {
     for (const animation of [...running.keys(), ...(effect.target?.getAnimations({ subtree: true }) ?? [])])
       if (animation.effect === effect) changes.animations.add(animation);
   };
-  for (const kind of CONTROLS) afterUse(prototypeIn(realm, kind), `${VALUES} ${CARETS}`, noteControl);
-  for (const owner of [realm, realm.Element.prototype]) afterUse(owner, SCROLLS, noteScroll);
-  for (const [kind, names] of Object.entries(RESTYLING)) afterUse(prototypeIn(realm, kind), names, noteRestyling);
-  afterUse(realm.CSS, "registerProperty", noteRestyling);
-  afterUse(Object.getPrototypeOf(realm.document.fonts), "add delete clear", noteRestyling);
-  afterUse(realm.Animation.prototype, ANIMATING, (/** @type {Animation} */ animation) =>
+  for (const kind of CONTROLS) afterCall(prototypeIn(realm, kind), `${VALUES} ${CARETS}`, noteControl);
+  for (const owner of [realm, realm.Element.prototype]) afterCall(owner, SCROLLS, noteScroll);
+  for (const [kind, names] of Object.entries(RESTYLING)) afterCall(prototypeIn(realm, kind), names, noteRestyling);
+  afterCall(realm.CSS, "registerProperty", noteRestyling);
+  afterCall(Object.getPrototypeOf(realm.document.fonts), "add delete clear", noteRestyling);
+  afterCall(realm.Animation.prototype, ANIMATING, (/** @type {Animation} */ animation) =>
     changes.animations.add(animation),
   );
-  afterUse(realm.Element.prototype, "animate", (_, __, ___, made) =>
+  afterCall(realm.Element.prototype, "animate", (_, __, made) =>
     changes.animations.add(/** @type {Animation} */ (made)),
   );
   for (const { prototype } of [realm.AnimationEffect, realm.KeyframeEffect])
-    afterUse(prototype, "updateTiming setKeyframes target composite", noteEffect);
+    afterCall(prototype, "updateTiming setKeyframes target composite", noteEffect);
   // An input has effects of the browser's own: a box is ticked, a popover opens, the page scrolls.
   listen(realm, ["input", "change", "click", "reset", "select", "keyup"], noteControl);
   listen(realm, ["scroll", "wheel", "keydown"], () => {
     changes.scrolled = true;
   });
-  listen(realm, ["beforetoggle"], ({ target, newState }) => noteRestyling(target, newState, []));
-  listen(realm, ["hashchange"], () => noteRestyling(null, realm.location.hash, []));
+  listen(realm, ["beforetoggle"], ({ target, newState }) => restyled(target, newState, []));
+  listen(realm, ["hashchange"], () => restyled(null, realm.location.hash, []));
   listen(realm, ["resize", "fullscreenchange", "pointerlockchange"], () => {
     changes.everything = true;
   });

@@ -2,9 +2,9 @@
 import { observer } from "../../kernel/clock.js";
 import { dom } from "../../kernel/dom.js";
 import { hashText, mix } from "../../kernel/hash.js";
-import { override } from "../../kernel/patch.js";
+import { afterCall, override } from "../../kernel/patch.js";
 import { hashSteady } from "./addresses.js";
-import { afterUse, changes, isInPage, prototypeIn } from "./changes.js";
+import { changes, isInPage, prototypeIn } from "./changes.js";
 
 /** @typedef {CSSRule | CSSStyleSheet} Part */
 
@@ -92,14 +92,14 @@ export function watchSheets(realm) {
     );
   /** @param {Document | ShadowRoot} root */
   const followRoot = (root) => askEachFrame(root, () => root.adoptedStyleSheets.map(hashOf).reduce(mix, 0), relist);
-  for (const kind of [...RULES, ...GROUPS]) afterUse(prototypeIn(realm, kind), EDITS, forget);
+  for (const kind of [...RULES, ...GROUPS]) afterCall(prototypeIn(realm, kind), EDITS, forget);
   for (const kind of RULES)
     for (const name of ["style", "styleMap"]) afterReading(prototypeIn(realm, kind), name, followRule);
   afterReading(prototypeIn(realm, "CSSMediaRule"), "media", followRule);
   for (const kind of ["StyleSheet", "HTMLStyleElement", "HTMLLinkElement", "MediaList"])
-    afterUse(prototypeIn(realm, kind), "disabled mediaText appendMedium deleteMedium", relist);
+    afterCall(prototypeIn(realm, kind), "disabled mediaText appendMedium deleteMedium", relist);
   for (const { prototype } of [realm.Document, realm.ShadowRoot]) {
-    afterUse(prototype, "adoptedStyleSheets", relist);
+    afterCall(prototype, "adoptedStyleSheets", relist);
     afterReading(prototype, "adoptedStyleSheets", followRoot);
   }
 }

@@ -1,10 +1,9 @@
 // Knows a sound by its content, and names it by its file. Decoders differ, so a file counts by its encoded bytes.
 import { hashBytes, hashText, mix } from "../../kernel/hash.js";
-import { wrap } from "../../kernel/patch.js";
+import { afterCall, wrap } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 import { addressOf, isOwn, mayBeApi } from "../../sources/network/addresses.js";
 import { network } from "../../sources/network/requests.js";
-import { afterCall } from "./calls.js";
 import { audibleParts } from "./tags.js";
 
 /** @typedef {{id: string, name: string}} Content */
@@ -117,7 +116,7 @@ export function followContent(realm) {
         return result;
       },
   );
-  afterCall(realm.OfflineAudioContext.prototype, "startRendering", (context) =>
+  afterCall(realm.OfflineAudioContext.prototype, "startRendering", (/** @type {OfflineAudioContext} */ context) =>
     real.listen.call(
       context,
       "complete",
@@ -125,6 +124,7 @@ export function followContent(realm) {
       true,
     ),
   );
-  for (const name of ["getChannelData", "copyToChannel"])
-    afterCall(realm.AudioBuffer.prototype, name, (buffer) => generated.delete(buffer));
+  afterCall(realm.AudioBuffer.prototype, "getChannelData copyToChannel", (/** @type {AudioBuffer} */ buffer) =>
+    generated.delete(buffer),
+  );
 }

@@ -1,9 +1,8 @@
 // The voices of audio and video elements.
 import { clock } from "../../kernel/clock.js";
 import { hold } from "../../kernel/loads.js";
-import { wrap, wrapConstructor } from "../../kernel/patch.js";
+import { afterCall, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { playbackOf, positionOf } from "../../sources/media/media.js";
-import { afterCall, afterSet } from "./calls.js";
 import { ofUrl } from "./content.js";
 import { gainFrom } from "./graph.js";
 import { addVoice } from "./voices.js";
@@ -81,11 +80,13 @@ export function followElements(realm) {
     plays.set(element, play);
     addVoice(element, () => hear(realm, element, play));
   };
-  afterCall(prototype, "play", cue);
-  afterSet(prototype, "currentTime", cue);
-  afterSet(prototype, "muted", cue);
+  afterCall(prototype, "play currentTime muted", cue);
   // The game may revoke the address long before it plays the sound.
-  afterSet(prototype, "src", (element) => playbackOf(element).url.startsWith("blob:") && identify(element));
+  afterCall(
+    prototype,
+    "src",
+    (/** @type {HTMLMediaElement} */ element) => playbackOf(element).url.startsWith("blob:") && identify(element),
+  );
   /** @param {MediaElementAudioSourceNode} node */
   const route = (node) => {
     routes.set(node.mediaElement, node);

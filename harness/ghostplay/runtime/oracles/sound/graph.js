@@ -1,7 +1,6 @@
 // Follows Web Audio's wiring, to tell what becomes of a node's sound on its way to the speakers.
 import { keepWith } from "../../kernel/handles.js";
-import { override } from "../../kernel/patch.js";
-import { afterCall } from "./calls.js";
+import { afterCall, override } from "../../kernel/patch.js";
 
 /**
  * @import { Qualities } from "./voices.js"
@@ -99,17 +98,17 @@ function gainInto(target, qualities, known) {
 
 /** @param {import("../../kernel/boot.js").Realm} realm */
 export function followGraph(realm) {
-  /** @type {(node: AudioNode, target: Target, output?: number) => void} */
-  const connect = (node, target, output = 0) => wires.set(node, (wires.get(node) ?? new Map()).set(target, output));
-  /** @type {(node: AudioNode, which?: Target | number) => void} */
-  const disconnect = (node, which) => {
+  /** @type {(node: AudioNode, args: [Target, number?]) => void} */
+  const connect = (node, [target, output = 0]) => wires.set(node, (wires.get(node) ?? new Map()).set(target, output));
+  /** @type {(node: AudioNode, args: [(Target | number)?]) => void} */
+  const disconnect = (node, [which]) => {
     for (const [target, output] of wires.get(node) ?? [])
       if (which === undefined || which === target || which === output) wires.get(node)?.delete(target);
   };
   afterCall(realm.AudioNode.prototype, "connect", connect);
   afterCall(realm.AudioNode.prototype, "disconnect", disconnect);
   for (const { prototype } of [realm.PannerNode, realm.AudioListener]) {
-    afterCall(prototype, "setPosition", (thing, ...position) => {
+    afterCall(prototype, "setPosition", (/** @type {PannerNode | AudioListener} */ thing, position) => {
       positions.set(thing, position.map(Number));
       if (!("context" in thing)) keepWith(realm, thing);
     });

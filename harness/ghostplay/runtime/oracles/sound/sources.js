@@ -1,10 +1,10 @@
 // The voices of Web Audio: buffers, oscillators and constant sources.
 import { boot } from "../../kernel/boot.js";
 import { hashText } from "../../kernel/hash.js";
-import { wrap, wrapConstructor } from "../../kernel/patch.js";
-import { afterCall, peek } from "./calls.js";
+import { afterCall, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { ofBuffer } from "./content.js";
 import { gainFrom } from "./graph.js";
+import { peek } from "./peek.js";
 import { addVoice } from "./voices.js";
 
 /**
@@ -108,8 +108,8 @@ function followWaves(realm) {
     waves.set(wave, hashText(terms.map((list) => Float32Array.from(list ?? [])).join(" ")) >>> 0);
     return wave;
   };
-  /** @type {(node: OscillatorNode, wave: PeriodicWave) => OscillatorNode} */
-  const give = (node, wave) => {
+  /** @type {(node: OscillatorNode, args: [PeriodicWave]) => OscillatorNode} */
+  const give = (node, [wave]) => {
     waves.set(node, waves.get(wave) ?? 0);
     return node;
   };
@@ -123,22 +123,22 @@ function followWaves(realm) {
       },
   );
   wrapConstructor(realm, "PeriodicWave", (build, args) => note(build(args), args[1]?.real, args[1]?.imag));
-  wrapConstructor(realm, "OscillatorNode", (build, args) => give(build(args), args[1]?.periodicWave));
+  wrapConstructor(realm, "OscillatorNode", (build, args) => give(build(args), [args[1]?.periodicWave]));
   afterCall(realm.OscillatorNode.prototype, "setPeriodicWave", give);
 }
 
 /** @param {Realm} realm */
 export function followSources(realm) {
-  /** @type {(node: AudioScheduledSourceNode, when?: number, offset?: number, duration?: number) => void} */
-  const start = (node, when = 0, offset = 0, duration = Infinity) => {
+  /** @type {(node: AudioScheduledSourceNode, args: number[]) => void} */
+  const start = (node, [when = 0, offset = 0, duration = Infinity]) => {
     if ("startRendering" in node.context) return;
     const now = peek(0, () => node.context.currentTime);
     const play = { start: Math.max(when, now), stop: Infinity, offset: +offset, duration, played: 0, rate: 0 };
     plays.set(node, play);
     addVoice(node, () => hear(realm, /** @type {Source} */ (node), play));
   };
-  /** @type {(node: AudioScheduledSourceNode, when?: number) => void} */
-  const stop = (node, when = 0) => {
+  /** @type {(node: AudioScheduledSourceNode, args: number[]) => void} */
+  const stop = (node, [when = 0]) => {
     const [play, now] = [plays.get(node), peek(0, () => node.context.currentTime)];
     if (play && play.stop > now) play.stop = Math.max(when, now);
   };
