@@ -16,7 +16,7 @@ from ghostplay.browsers import actions, pixels
 from ghostplay.browsers.discovery import Build
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Driver, InputAction, Launch, Screen
-from ghostplay.browsers.firefox_prefs import preferences, proxy_preferences
+from ghostplay.browsers.firefox_prefs import BARE_WINDOW, BARE_WINDOW_STYLE, preferences, proxy_preferences
 from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.errors import CouldNotRun
 
@@ -91,9 +91,12 @@ class BidiDriver(Driver):
         launch, folder = self._launch, self._process_group.folder
         profile = folder / "profile"
         profile.mkdir()
-        prefs = preferences(launch) | proxy_preferences(launch)
+        prefs = preferences(launch) | proxy_preferences(launch) | ({} if launch.headed else BARE_WINDOW)
         lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in prefs.items()]
         (profile / "user.js").write_text("".join(lines), encoding="utf-8")
+        if not launch.headed:
+            (profile / "chrome").mkdir()
+            (profile / "chrome/userChrome.css").write_text(BARE_WINDOW_STYLE, encoding="utf-8")
         # Even a headless Firefox has WebGL only with a display.
         env = browser_environment(launch, folder, wants_x=True)
         # BiDi does not tell of a crashed tab, so the whole browser is to end with it.

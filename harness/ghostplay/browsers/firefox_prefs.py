@@ -29,6 +29,13 @@ _UNWATCHED: Prefs = {
     "gfx.canvas.accelerated": False,
     "media.volume_scale": "0.0",
 }
+BARE_WINDOW: Prefs = {
+    # Only the profile's add-ons, of which there are none. Firefox's own would start a process, and look at each request.
+    "extensions.enabledScopes": 1,
+    "toolkit.legacyUserProfileCustomizations.stylesheets": True,
+}
+BARE_WINDOW_STYLE = "#navigator-toolbox, #statuspanel { display: none !important }"
+"""For `userChrome.css`. Even a headless Firefox paints its toolbars, which is a quarter of a short replay's work."""
 _LEAN: Prefs = {
     "app.normandy.enabled": False,
     "app.update.disabledForTesting": True,
