@@ -2,6 +2,7 @@
 
 import base64
 import io
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -178,6 +179,20 @@ def test_names_the_images(runs, engine):
         "image left out": "blue.png is no longer drawn",
     }
     assert {name: explain(old.facts["canvases"], new.facts["canvases"], FRAME[name]) for name in words} == words
+
+
+def test_reading_only_what_may_have_changed_gives_the_digests_of_reading_all(game):
+    frames, script = 900, Path(__file__).with_name("stamps.js").read_text(encoding="utf-8")
+    project = game(page(f"const WHOLE = Boolean(location.search), CLIPPED = {frames - 20}; {script}"))
+    parts, wholes = (
+        observe(project, make_trace(frames, entry=entry), Options(pictures=True))
+        for entry in ("index.html", "index.html?whole")
+    )
+    for row, whole in wholes.items():
+        pairs = zip(parts[row].digests["canvases"], whole.digests["canvases"], strict=True)
+        assert (row, [frame for frame, (one, other) in enumerate(pairs, 1) if one != other]) == (row, [])
+        assert whole.errors == []
+        assert len(set(whole.digests["canvases"])) > frames / 3
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,29 @@ import { hashText, mix } from "../kernel/hash.js";
 import { reportDigest } from "../kernel/link.js";
 import { defineOracle } from "../kernel/oracles.js";
 import { addStep } from "../kernel/phases.js";
+import { spoil, takeDamage } from "./canvases/damage.js";
 import { traceFiles } from "./canvases/files.js";
 import { imagesOn, reportImages, traceTextures } from "./canvases/images.js";
 import { traceMakers } from "./canvases/makers.js";
 import { buffers, canvasesInPage, isVisible, watchPage } from "./canvases/page.js";
-import { hashPixels, sizeOf } from "./canvases/pixels.js";
+import { hashTiles, sizeOf, tilesFor } from "./canvases/pixels.js";
 import { sourceOf, sources, watchCalls } from "./canvases/sources.js";
+import { noteResizes, traceStamps } from "./canvases/stamps.js";
+import { flat } from "./canvases/versions.js";
 import { hearWorkers, tellOfDrawing, workers } from "./canvases/workers.js";
 
-/** Each canvas's last reading. @type {WeakMap<object, {size: string, digest: number}>} */
+/** Each canvas's last reading. @type {WeakMap<object, {size: string, tiles: import("./canvases/tiles.js").Tiles, digest: number}>} */
 const readings = new WeakMap();
 /** All drawing so far. It stands in for pixels that cannot be read, which any earlier call may have a part in. */
 let history = 0;
+
+/** @param {object} buffer @param {import("./canvases/tiles.js").Tiles} tiles */
+function readAgain(buffer, tiles) {
+  noteResizes();
+  const digest = hashTiles(buffer, tiles, flat.has(buffer) ? takeDamage(buffer, tiles) : undefined);
+  if (digest === null) spoil(buffer);
+  return digest;
+}
 
 /** @param {Element} canvas */
 function pictureOf(canvas) {
@@ -27,10 +38,11 @@ function pictureOf(canvas) {
   const size = sizeOf(buffer).join();
   let reading = readings.get(canvas);
   if (source.isChanged || reading?.size !== size) {
-    const pixels = source.isUnsteady ? null : hashPixels(buffer);
+    const tiles = reading?.size === size ? reading.tiles : tilesFor(buffer);
+    const pixels = source.isUnsteady ? null : readAgain(buffer, tiles);
     // An image is in the history by its address, which says nothing of its content.
     const digest = pixels ?? imagesOn(source).map(hashText).reduce(mix, history);
-    reading = { size, digest };
+    reading = { size, tiles, digest };
     readings.set(canvas, reading);
     source.isChanged = false;
   }
@@ -60,6 +72,8 @@ defineOracle("canvases", (realm, reportFact) => {
   traceMakers(realm);
   hearWorkers(realm);
   if (options.pictures) traceTextures(realm);
+  // Where painting is left out, stamps would not reach the canvas.
+  if (options.pictures && !Object.keys(options.skip).length) traceStamps(realm);
   if (realm !== self) return;
   watchCalls();
   watchPage();

@@ -1,7 +1,8 @@
 // Images and fonts by what they hold, so that their names do not count.
 import { endpoint } from "../../kernel/endpoint.js";
-import { hashBytes, hashText } from "../../kernel/hash.js";
+import { hashText } from "../../kernel/hash.js";
 import { isLoading, pixelsOf } from "../../sources/loading/images.js";
+import { hashPixels } from "../canvases/pixels.js";
 import { blobs, hashSteady, steady } from "./addresses.js";
 
 // These are taken before they are tamed, as our own requests and drawing must not count as the game's.
@@ -19,20 +20,6 @@ const files = new Map();
 const images = new Map();
 /** @type {WeakMap<Document, Map<string, number>>} */
 let samples = new WeakMap();
-
-/**
- * @param {Document} owner @param {number} width @param {number} height
- * @param {(context: unknown) => void} paint
- */
-function hashPainting(owner, width, height, paint) {
-  const canvas = owner.createElementNS("http://www.w3.org/1999/xhtml", "canvas");
-  sizing.width.set?.call(canvas, width);
-  sizing.height.set?.call(canvas, height);
-  const context = Reflect.apply(getContext, canvas, ["2d", { willReadFrequently: true }]);
-  paint(context);
-  const { data } = Reflect.apply(/** @type {Function} */ (drawing.getImageData.value), context, [0, 0, width, height]);
-  return hashBytes(data.buffer, 0, data.length) ^ width;
-}
 
 /** By its pixels if the server can read them, and else by its bytes. @param {string} file  One character for each byte. */
 function contentHash(file) {
@@ -82,16 +69,10 @@ export function imageHash(image) {
   if (!url || !source.naturalWidth) return 0;
   let hash = images.get(url);
   if (hash === undefined) {
-    try {
-      if (!/\.(svg|gif)($|[?#])|^data:image\/(svg|gif)/i.test(url)) {
-        hash = hashPainting(document, source.naturalWidth, source.naturalHeight, (context) =>
-          Reflect.apply(/** @type {Function} */ (drawing.drawImage.value), context, [source, 0, 0]),
-        );
-      }
-    } catch {
-      // Another origin's pixels cannot be read.
-    }
-    hash ??= fileHash(url);
+    // Another origin's pixels cannot be read.
+    const pixels = /\.(svg|gif)($|[?#])|^data:image\/(svg|gif)/i.test(url) ? null : hashPixels(source);
+    // A transparent image is still an image.
+    hash = pixels === null ? fileHash(url) : pixels || 1;
     images.set(url, hash);
   }
   return hash;
@@ -103,10 +84,14 @@ function sampleHash(owner, face, text) {
   samples.set(owner, known);
   let hash = known.get(face + text);
   if (hash === undefined) {
-    hash = hashPainting(owner, SAMPLE_PX * (text.length + 1), 2 * SAMPLE_PX, (context) => {
-      drawing.font.set?.call(context, face.replace("%", `${SAMPLE_PX}px`));
-      Reflect.apply(/** @type {Function} */ (drawing.fillText.value), context, [text, SAMPLE_PX / 2, SAMPLE_PX * 1.4]);
-    });
+    // Only a canvas of the same document has its fonts.
+    const canvas = owner.createElementNS("http://www.w3.org/1999/xhtml", "canvas");
+    sizing.width.set?.call(canvas, SAMPLE_PX * (text.length + 1));
+    sizing.height.set?.call(canvas, 2 * SAMPLE_PX);
+    const context = Reflect.apply(getContext, canvas, ["2d", { willReadFrequently: true }]);
+    drawing.font.set?.call(context, face.replace("%", `${SAMPLE_PX}px`));
+    Reflect.apply(/** @type {Function} */ (drawing.fillText.value), context, [text, SAMPLE_PX / 2, SAMPLE_PX * 1.4]);
+    hash = hashPixels(canvas) ?? 0;
     known.set(face + text, hash);
   }
   return hash;
