@@ -22,15 +22,16 @@ const said = new Set();
 
 /** Add to a list in the next batch. @template {keyof Items} List @param {List} list @param {Items[List]} item */
 export function report(list, item) {
-  outbox.open[list] ??= [];
-  /** @type {unknown[]} */ (outbox.open[list]).push(item);
+  const items = /** @type {unknown[] | undefined} */ (outbox.open[list]);
+  if (items) items.push(item);
+  else Object.assign(outbox.open, { [list]: [item] });
 }
 
 /** Add this frame's item to a series of digests. @param {string} series @param {number} digest */
 export function reportDigest(series, digest) {
-  outbox.open.digests ??= {};
-  outbox.open.digests[series] ??= [];
-  outbox.open.digests[series].push(digest >>> 0);
+  const items = outbox.open.digests?.[series];
+  if (items) items.push(digest >>> 0);
+  else outbox.open.digests = { ...outbox.open.digests, [series]: [digest >>> 0] };
 }
 
 /** Whether this page has reported it by `reportOnce`. @template {TextList} List @param {List} list @param {Items[List]} item */

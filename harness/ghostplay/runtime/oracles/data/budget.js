@@ -17,29 +17,41 @@ const MOST_CREDIT = 1500;
 const CREDIT_PER_FRAME = 0.5;
 const COST_OF_A_FACT = 4;
 const MOST_NAMES = 8;
+const WORD = /^[A-Za-z_$][\w$]*$/;
 
 /** Paths are spelled as in `compare/changes.py`. @param {unknown} value @param {string} path @param {Fields} fields */
 function fieldsOf(value, path = "", fields = new Map()) {
+  if (Number.isFinite(value)) return fields.set(path, `${value}`);
   const names = hasMembers(value) && !("$digest" in value) ? Object.keys(value) : [];
   if (!hasMembers(value) || !names.length) return fields.set(path, real.stringify(value));
+  const isList = Array.isArray(value);
   for (const name of names) {
-    const isWord = /^[A-Za-z_$][\w$]*$/.test(name);
-    const step = isWord ? `.${name}` : `[${Array.isArray(value) ? name : real.stringify(name)}]`;
+    const step = isList ? `[${name}]` : WORD.test(name) ? `.${name}` : `[${real.stringify(name)}]`;
     fieldsOf(value[name], path + step, fields);
   }
   return fields;
 }
 
 /** @param {Fields} steady @param {Fields} fields */
-const changedPaths = (steady, fields) =>
-  [...new Set([...steady.keys(), ...fields.keys()])].filter((path) => steady.get(path) !== fields.get(path)).sort();
+function changedPaths(steady, fields) {
+  /** @type {string[]} */
+  const paths = [];
+  let shared = 0;
+  fields.forEach((text, path) => {
+    const before = steady.get(path);
+    if (before !== undefined) shared++;
+    if (before !== text) paths.push(path);
+  });
+  if (shared < steady.size) for (const path of steady.keys()) if (!fields.has(path)) paths.push(path);
+  return paths;
+}
 
 /** @param {Fields} steady @param {Fields[]} values */
 function brief(steady, values) {
   const names = new Set();
   let sum = 0;
   for (const fields of values) {
-    const paths = changedPaths(steady, fields);
+    const paths = changedPaths(steady, fields).sort();
     for (const path of paths) names.add(path);
     sum += hashText(`:${paths.map((path) => `${path}=${fields.get(path)}`).join()}`);
   }
@@ -50,7 +62,8 @@ function brief(steady, values) {
 /** @param {Account} account */
 function beginFrame(account) {
   const [first, ...rest] = account.told;
-  if (first) account.steady = new Map([...first].filter(([path, text]) => rest.every((of) => of.get(path) === text)));
+  for (const other of rest) for (const [path, text] of first) if (other.get(path) !== text) first.delete(path);
+  if (first) account.steady = first;
   account.credit = Math.min(MOST_CREDIT, account.credit + (clock.frame - account.frame) * CREDIT_PER_FRAME);
   Object.assign(account, { frame: clock.frame, isBrief: account.credit <= 0, told: [] });
 }

@@ -17,11 +17,11 @@ export const changes = {
   scrolled: false,
 
   clear() {
-    for (const set of [this.styled, this.altered, this.edited, this.entered, this.animations])
-      if (set.size) set.clear();
+    for (const set of SETS) if (set.size) set.clear();
     this.everything = this.scrolled = false;
   },
 };
+const SETS = [changes.styled, changes.altered, changes.edited, changes.entered, changes.animations];
 
 /** @param {Node} node @returns {Node | null | undefined} Its parent, or the element that holds its root. */
 export const holderOf = (node) =>

@@ -75,6 +75,7 @@ function animationHash(animation) {
 
 /** The same markup may or may not restart an animation, depending on what was read in between. */
 export function animationsHash() {
+  if (!changes.animations.size && !running.size) return 0;
   for (const animation of changes.animations) {
     animations.delete(animation);
     history = mix(mix(history, animationHash(animation)), hashText(`${animation.playState} ${animation.playbackRate}`));

@@ -59,9 +59,13 @@ function forgetTag(element) {
   forget(element);
 }
 
+let whole = 0;
+
 export function treeHash() {
+  if (!(changes.styled.size || changes.altered.size || changes.edited.size)) return whole;
   changes.styled.forEach(forgetTag);
   changes.altered.forEach(forgetTag);
   changes.edited.forEach(forget);
-  return hashOf(document, false);
+  whole = hashOf(document, false);
+  return whole;
 }
