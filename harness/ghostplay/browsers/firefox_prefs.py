@@ -30,7 +30,7 @@ _UNWATCHED: Prefs = {
     "media.volume_scale": "0.0",
 }
 BARE_WINDOW: Prefs = {
-    # Only the profile's add-ons, of which there are none. Firefox's own would start a process, and look at each request.
+    # Only the profile's add-ons, which are none. The built-in ones take a process, and see each request.
     "extensions.enabledScopes": 1,
     "toolkit.legacyUserProfileCustomizations.stylesheets": True,
 }

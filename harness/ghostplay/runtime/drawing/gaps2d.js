@@ -41,8 +41,14 @@ export function stackGaps(gaps, isSave) {
 
 function makeTile() {
   const made = new ImageData(TILE_SIDE, TILE_SIDE);
-  for (let at = 0; at < TILE_SIDE * TILE_SIDE; at++)
-    made.data.set(MARKER_COLOURS[(at + Math.floor(at / TILE_SIDE)) % MARKER_COLOURS.length], at * 4);
+  const count = MARKER_COLOURS.length;
+  const line = Uint8Array.from(
+    { length: 4 * (TILE_SIDE + count) },
+    (_, at) => MARKER_COLOURS[(at >> 2) % count][at % 4],
+  );
+  // Each row is the last one, moved by a pixel.
+  for (let y = 0; y < TILE_SIDE; y++)
+    made.data.set(line.subarray(4 * (y % count), 4 * ((y % count) + TILE_SIDE)), 4 * y * TILE_SIDE);
   return made;
 }
 

@@ -19,6 +19,8 @@ const outbox = persistent("outbox", {
   unsure: /** @type {Batch[]} */ ([]),
 });
 const said = new Set();
+// Chromium copies a text that is posted to its driver too, but not a blob.
+const LONGEST_TEXT = 32 * 1024;
 
 /** Add to a list in the next batch. @template {keyof Items} List @param {List} list @param {Items[List]} item */
 export function report(list, item) {
@@ -65,7 +67,9 @@ export async function ask(path, init) {
 /** @param {Batch[]} batches @param {typeof ask} through @returns {Promise<Command>} */
 async function transmit(batches, through) {
   const last = batches.at(-1)?.number ?? -1;
-  const answer = await through("batches", { method: "POST", body: real.stringify(batches) });
+  const text = real.stringify(batches);
+  const body = text.length > LONGEST_TEXT ? new real.Blob([text]) : text;
+  const answer = await through("batches", { method: "POST", body });
   outbox.unsure = outbox.unsure.filter((batch) => batch.number > last);
   return answer;
 }

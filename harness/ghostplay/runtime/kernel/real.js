@@ -16,6 +16,7 @@ export const real = {
   localStorage: /** @type {() => Storage} */ (Object.getOwnPropertyDescriptor(self, "localStorage")?.get?.bind(self)),
   // Games replace these too, with polyfills and with values of their own.
   Promise,
+  Blob,
   stringify: JSON.stringify,
   structuredClone: structuredClone.bind(self),
   reportError: reportError.bind(self),

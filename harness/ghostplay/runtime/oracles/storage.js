@@ -1,11 +1,11 @@
 // What Web Storage, the game's cookies and IndexedDB hold at the end of each frame in which that has changed.
 import { hashText } from "../kernel/hash.js";
 import { defineOracle } from "../kernel/oracles.js";
-import { override, wrap } from "../kernel/patch.js";
+import { override } from "../kernel/patch.js";
 import { persistent } from "../kernel/persistence.js";
 import { addStep } from "../kernel/phases.js";
 import { real } from "../kernel/real.js";
-import { storageGuard } from "../sources/storage/storage.js";
+import { storageVersion } from "../sources/storage/storage.js";
 import { withinBudget } from "./data/budget.js";
 import { followRecords } from "./data/records.js";
 import { outline, parsed, portable } from "./data/values.js";
@@ -19,7 +19,6 @@ const saves = persistent("saves", {
   /** The subjects in Web Storage. */
   items: /** @type {string[]} */ ([]),
 });
-let isWritten = true;
 
 /** @param {string} subject @param {unknown[]} outlines */
 const save = (subject, outlines) => void saves.unsure.push([portable(subject), outlines]);
@@ -31,13 +30,12 @@ const outlineOf = (text) => (/^(0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) :
 function watchItems() {
   const areas = Object.entries({ "": localStorage, "sessionStorage.": sessionStorage });
   const { getItem } = Storage.prototype;
-  const sizeOf = /** @type {() => number} */ (Object.getOwnPropertyDescriptor(Storage.prototype, "length")?.get);
+  let version = -1;
   /** @type {Map<string, string>} */
   let texts = new Map();
   return () => {
-    // A removal alone does not pass the guard, but it changes the size.
-    if (!isWritten && sizeOf.call(areas[0][1]) + sizeOf.call(areas[1][1]) === texts.size) return;
-    isWritten = false;
+    if (version === storageVersion) return;
+    version = storageVersion;
     const before = texts;
     texts = new Map();
     for (const [prefix, area] of areas)
@@ -82,10 +80,6 @@ defineOracle("storage", (realm, reportFact) => {
   followCookies(realm);
   followRecords(realm, save);
   if (realm !== self) return;
-  wrap(storageGuard, "check", (native) => () => {
-    isWritten = true;
-    native();
-  });
   const [lookAtItems, reportSave] = [watchItems(), withinBudget(reportFact)];
   addStep("observe", "oracles", () => {
     lookAtItems();

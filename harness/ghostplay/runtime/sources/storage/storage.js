@@ -11,6 +11,8 @@ const { local = {}, session = {} } = boot.header.storage;
 
 /** Asked before each write; it may throw. */
 export const storageGuard = { check() {} };
+/** Grows with each write or removal. */
+export let storageVersion = 0;
 
 /** @param {string} name @param {Record<string, string>} initial */
 function area(name, initial) {
@@ -29,6 +31,7 @@ const owners = new WeakMap();
 
 /** The game's other windows hear of a change. @param {object} storage @param {string | null} key @param {string | null} oldValue @param {string | null} newValue */
 function announce(storage, key, oldValue, newValue) {
+  storageVersion++;
   if (!iframes.size || (key !== null && oldValue === newValue)) return;
   const owner = owners.get(storage);
   const name = contents.get(storage) === areas.localStorage ? "localStorage" : "sessionStorage";
