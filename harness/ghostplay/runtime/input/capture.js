@@ -31,7 +31,20 @@ import { nodeAt, pathOf, realmOf } from "./targets.js";
 
 /** On an event, the entry that its fields are read from. Live and replayed events then answer alike. */
 export const ENTRY = Symbol("entry");
-const QUIET = /move$|over$|out$|enter$|leave$/;
+/** @type {Map<string, {isQuiet: boolean, bubbles: boolean, cancelable: boolean}>} */
+const traits = new Map();
+
+/** @param {string} type */
+function traitsOf(type) {
+  let found = traits.get(type);
+  if (!found) {
+    const bubbles = !/^(mouse|pointer)(enter|leave)$/.test(type);
+    const cancelable = bubbles && !/cancel$|capture$|^dragleave$|^dragend$/.test(type);
+    found = { isQuiet: /move$|over$|out$|enter$|leave$/.test(type), bubbles, cancelable };
+    traits.set(type, found);
+  }
+  return found;
+}
 
 /** News that may as well follow a real event, which so reaches the game untouched. @param {Entry} entry */
 const mustComeFirst = ({ type }) => !/^(socket|response|gamepad|scroll|select|toggle)/.test(type);
@@ -81,7 +94,7 @@ export function hear(kind, event) {
   kind.prepare?.(event[ENTRY], target);
   if (recording) log(event[ENTRY]);
   else capture.onTrusted(event[ENTRY]);
-  if (!QUIET.test(event.type)) dom.version++;
+  if (!traitsOf(event.type).isQuiet) dom.version++;
 }
 
 /** @template {DomEntry} One @param {Kind<One>} kind @param {One & Position} entry */
@@ -93,7 +106,10 @@ function replayEvent(kind, entry) {
   if (found) checkPress(entry, found, entry, /** @type {number[]} */ ([viewed.x, viewed.y]));
   /** @type {any} */
   const event = kind.make(viewed, target, realmOf(target));
-  if (!QUIET.test(entry.type)) dom.version++;
+  if (!traitsOf(entry.type).isQuiet) {
+    dom.version++;
+    dom.inputs++;
+  }
   if (!event) return;
   event[ENTRY] = viewed;
   target.dispatchEvent(event);
@@ -117,8 +133,7 @@ export function modifiersOf(event) {
 
 /** What every input event is made with. @param {{type: string} & Pick<MouseEntry, "modifiers" | "detail">} entry @param {Realm} view */
 export function commonInit({ type, modifiers, detail }, view) {
-  const bubbles = !/^(mouse|pointer)(enter|leave)$/.test(type);
-  const cancelable = bubbles && !/cancel$|capture$|^dragleave$|^dragend$/.test(type);
+  const { bubbles, cancelable } = traitsOf(type);
   /** @type {Record<string, unknown>} */
   const init = { bubbles, cancelable, composed: bubbles, view, detail };
   if (modifiers) {

@@ -39,27 +39,37 @@ export function pathOf(node) {
 export const percentDecoded = (text) =>
   text.includes("%") ? String(new URLSearchParams(`=${text.replace(/[&+]/g, encodeURIComponent)}`).get("")) : text;
 
-/** @param {any} node @param {string} step */
-function follow(node, step) {
-  if (step[0] === "#") return document.getElementById(percentDecoded(step.slice(1)));
-  if (step === "document") return document;
-  if (step === "window") return node.defaultView;
-  if (step === "body" && node === document) return document.body;
-  if (step === ":frame") return node.contentDocument;
-  if (step === ":shadow") return shadowRoots.get(node) ?? node.shadowRoot;
-  const [name, index] = step.split("[");
-  let left = Number.parseInt(index ?? "0", 10);
-  for (let child = node.firstElementChild; child; child = child.nextElementSibling) {
-    if (child.localName === name && left-- === 0) return child;
+/** @param {string} step @returns {(node: any) => any} */
+function readStep(step) {
+  if (step[0] === "#") {
+    const id = percentDecoded(step.slice(1));
+    return () => document.getElementById(id);
   }
-  return null;
+  if (step === "document") return () => document;
+  if (step === "window") return (node) => node.defaultView;
+  if (step === ":frame") return (node) => node.contentDocument;
+  if (step === ":shadow") return (node) => shadowRoots.get(node) ?? node.shadowRoot;
+  const [name, index = "0"] = step.split("[");
+  const before = Number.parseInt(index, 10);
+  return (node) => {
+    if (step === "body" && node === document) return document.body;
+    let left = before;
+    for (let child = node.firstElementChild; child; child = child.nextElementSibling) {
+      if (child.localName === name && left-- === 0) return child;
+    }
+    return null;
+  };
 }
+
+/** Events come to the same target many times in a row. */
+let last = { path: "body", steps: [readStep("body")] };
 
 /** @param {string} [path] @returns {any} Null when today's page has no such node. */
 export function nodeAt(path = "body") {
+  if (path !== last.path) last = { path, steps: path.split("/").map(readStep) };
   /** @type {any} */
   let node = document;
-  for (const step of path.split("/")) node = node && follow(node, step);
+  for (const step of last.steps) node = node && step(node);
   return node;
 }
 

@@ -15,6 +15,8 @@ export const dom = {
   version: 1,
   /** How much of `version` came from one text replacing another, which changes no style. */
   rewordings: 0,
+  /** How much of it came from replayed input, which itself changes no node and no rule. */
+  inputs: 0,
   /** Called for each change of children or of text. @type {((record: MutationRecord) => void)[]} */
   edits: [],
   /** The game's documents and shadow roots. @type {(Document | ShadowRoot)[]} */

@@ -62,16 +62,33 @@ function walkUnordered(kind, members) {
   return mix(hashText(kind), sum);
 }
 
+// Each frame's walk meets the same keys in the same order, and comparing two is quicker than looking one up.
+const KEPT_KEYS = 4096;
+/** @type {string[]} */
+const keptKeys = Array(KEPT_KEYS).fill("");
+const keptHashes = new Int32Array(KEPT_KEYS).fill(mix(KEY, hashText("")));
+
+/** @param {string} name */
+function hashKey(name) {
+  const at = values % KEPT_KEYS;
+  if (keptKeys[at] !== name) {
+    keptKeys[at] = name;
+    keptHashes[at] = mix(KEY, hashText(name));
+  }
+  return keptHashes[at];
+}
+
 /** @param {any} object */
 function walkKeys(object) {
   const names = keys(object);
   const forms = building ? Object.create(null) : null;
   if (forms) names.sort();
   let sum = 0;
-  for (const name of names) {
+  for (let at = 0; at < names.length; at++) {
+    const name = names[at];
     const value = object[name];
     if (typeof value === "function") continue;
-    sum = (sum + mix(mix(KEY, hashText(name)), walk(value))) | 0;
+    sum = (sum + mix(hashKey(name), walk(value))) | 0;
     if (forms) forms[name] = form;
   }
   form = forms;

@@ -17,19 +17,34 @@ const MOST_CREDIT = 1500;
 const CREDIT_PER_FRAME = 0.5;
 const COST_OF_A_FACT = 4;
 const MOST_NAMES = 8;
-const WORD = /^[A-Za-z_$][\w$]*$/;
+const MOST_PLACES = 10_000;
 
-/** Paths are spelled as in `compare/changes.py`. @param {unknown} value @param {string} path @param {Fields} fields */
-function fieldsOf(value, path = "", fields = new Map()) {
-  if (Number.isFinite(value)) return fields.set(path, `${value}`);
-  const names = hasMembers(value) && !("$digest" in value) ? Object.keys(value) : [];
-  if (!hasMembers(value) || !names.length) return fields.set(path, real.stringify(value));
-  const isList = Array.isArray(value);
-  for (const name of names) {
-    const step = isList ? `[${name}]` : WORD.test(name) ? `.${name}` : `[${real.stringify(name)}]`;
-    fieldsOf(value[name], path + step, fields);
+/** @typedef {{path: string, members: Map<string | number, Place>}} Place  Saves repeat their shape, so paths are kept. */
+
+/** @type {Place} */
+const top = { path: "", members: new Map() };
+let places = 0;
+
+/** Paths are spelled as in `compare/changes.py`. @param {Place} outer @param {string | number} name */
+function placeOf({ path, members }, name) {
+  let place = members.get(name);
+  if (!place) {
+    if (++places % MOST_PLACES === 0) top.members.clear();
+    const isWord = typeof name === "string" && /^[A-Za-z_$][\w$]*$/.test(name);
+    place = { path: path + (isWord ? `.${name}` : `[${real.stringify(name)}]`), members: new Map() };
+    members.set(name, place);
   }
-  return fields;
+  return place;
+}
+
+/** @param {unknown} value @param {Place} place @param {Fields} fields */
+function fieldsOf(value, place = top, fields = new Map()) {
+  if (Number.isFinite(value)) return fields.set(place.path, `${value}`);
+  const { size } = fields;
+  if (Array.isArray(value)) for (let at = 0; at < value.length; at++) fieldsOf(value[at], placeOf(place, at), fields);
+  else if (hasMembers(value) && !("$digest" in value))
+    for (const name of Object.keys(value)) fieldsOf(value[name], placeOf(place, name), fields);
+  return fields.size > size ? fields : fields.set(place.path, real.stringify(value));
 }
 
 /** @param {Fields} steady @param {Fields} fields */

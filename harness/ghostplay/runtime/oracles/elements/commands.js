@@ -110,7 +110,11 @@ function readControls() {
 }
 
 function readFocus() {
-  const now = dom.roots.flatMap((root) => (isInPage(root) && root.activeElement) || []);
+  const now = [];
+  for (const root of dom.roots) {
+    const element = root.activeElement;
+    if (element && (root === document || isInPage(root))) now.push(element);
+  }
   if (now.length === focused.length && now.every((element, at) => element === focused[at])) return;
   focused = now;
   focusHash = now.reduce((sum, element) => (sum + hashText(pathOf(element))) | 0, 0);

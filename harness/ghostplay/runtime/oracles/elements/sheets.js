@@ -16,8 +16,6 @@ const GROUPS = ["CSSStyleSheet", "CSSGroupingRule", "CSSKeyframesRule"];
 const known = new WeakMap();
 /** Writing to a rule's `style` or to a list of adopted sheets cannot be heard, so those that were handed out are asked. @type {Map<object, () => void>} */
 const handedOut = new Map();
-/** Each root's adopted sheets, as of the last change to any sheet. @type {WeakMap<object, CSSStyleSheet[]>} */
-let adopted = new WeakMap();
 let [hash, version, isStale] = [0, 0, true];
 
 /** @param {Part} part @returns {CSSRule[] | undefined} Nothing for a sheet of another origin. */
@@ -31,14 +29,7 @@ export function rulesWithin(part) {
 }
 
 /** @param {Document | ShadowRoot} root */
-export const sheetsIn = (root) => enabled(root, adoptedSheets(root));
-
-/** Spreading the browser's lists is slow. @param {Document | ShadowRoot} root @param {CSSStyleSheet[]} more */
-function enabled({ styleSheets }, more) {
-  const sheets = [];
-  for (let at = 0, count = styleSheets.length; at < count; at++) sheets.push(styleSheets[at]);
-  return sheets.concat(more).filter((sheet) => !sheet.disabled);
-}
+export const sheetsIn = (root) => [...root.styleSheets, ...adoptedSheets(root)].filter((sheet) => !sheet.disabled);
 
 /** @param {Part} part @returns {number} */
 function hashOf(part) {
@@ -59,11 +50,8 @@ function forget(part) {
 }
 
 /** @param {Document | ShadowRoot} root */
-function rootHash(root) {
-  if (!adopted.has(root)) adopted.set(root, adoptedSheets(root));
-  const sheets = enabled(root, adopted.get(root) ?? []);
-  return sheets.reduce((all, sheet) => mix(mix(all, hashOf(sheet)), hashText(sheet.media.mediaText)), 0);
-}
+const rootHash = (root) =>
+  sheetsIn(root).reduce((all, sheet) => mix(mix(all, hashOf(sheet)), hashText(sheet.media.mediaText)), 0);
 
 /** @param {object} key @param {() => unknown} read @param {() => void} changed */
 function askEachFrame(key, read, changed) {
@@ -118,12 +106,12 @@ export function watchSheets(realm) {
 
 export function sheetsHash() {
   if (handedOut.size) for (const ask of handedOut.values()) ask();
-  if (!isStale && version === dom.version - dom.rewordings) return hash;
+  const now = dom.version - dom.rewordings - dom.inputs;
+  if (!isStale && version === now) return hash;
   const before = hash;
-  if (isStale) adopted = new WeakMap();
   // Iframes load in any order, so their hashes are added.
   hash = dom.roots.reduce((sum, root) => (isInPage(root) ? (sum + rootHash(root)) | 0 : sum), 0);
-  [version, isStale] = [dom.version - dom.rewordings, false];
+  [version, isStale] = [now, false];
   if (hash !== before) changes.everything = true;
   return hash;
 }
