@@ -37,8 +37,9 @@ class Saboteur:
         self.released, self.reached = threading.Event(), threading.Semaphore(0)
         self.plant(None)
 
-    def plant(self, fault):
-        self.fault, self.met = fault, set()
+    def plant(self, fault, browsers=1):
+        """The fault waits until so many browsers have come, as one that loops would slow the others' start."""
+        self.fault, self.met, self.gathering = fault, set(), threading.Barrier(browsers, timeout=2 * TIMEOUT)
 
     @Request.application
     def __call__(self, request):
@@ -48,6 +49,7 @@ class Saboteur:
         fault = None if browser in self.met else self.fault
         self.met.add(browser)
         if fault:
+            self.gathering.wait()
             self.reached.release()
         if callable(fault):
             fault()
@@ -122,7 +124,7 @@ def test_a_process_that_dies(arena, row, victim):
 
 def test_ctrl_c_in_a_hung_replay_leaves_nothing(arena):
     folder, saboteur = arena
-    saboteur.plant("loop")
+    saboteur.plant("loop", len(ENGINES))
     command = [sys.executable, "-m", "ghostplay", "replay", "--jobs", "3"]
     # pytest's own folder has too long a path for the sockets that browsers make in it.
     with (

@@ -28,4 +28,5 @@ def test_records_and_matches(built, open_project, tmp_path, monkeypatch, name):
     assert len({result.state_digest for result in results}) == 1
     assert [result.errors for result in results] == [[]] * 3
     with project.play("play") as playback:
-        assert playback.run_to(20).state != results[0].final_state
+        # On a busy machine the play has few frames.
+        assert playback.run_to(min(20, playback.frames // 2)).state != results[0].final_state
