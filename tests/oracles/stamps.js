@@ -1,4 +1,4 @@
-// Paints a canvas at random, and mostly as in the frame before. With WHOLE it also strokes a rectangle out of sight
+// Paints a canvas at random, and mostly as in the frame before. With WHOLE it also puts a pixel out of sight
 // in every frame, after which all of the canvas has to be read. The page gives WHOLE, and the frame CLIPPED.
 let seed = 20300304;
 const random = () => {
@@ -65,7 +65,31 @@ const ground = () =>
     both(set("fillStyle", colour()), call("fillRect", pick([0, 0.1]), 0, WIDTH, HEIGHT)),
     () => {},
   ]);
-const paint = () =>
+const segment = () =>
+  pick([
+    call("lineTo", ...spot()),
+    call("quadraticCurveTo", ...spot(), ...spot()),
+    call("bezierCurveTo", ...spot(), ...spot(), ...spot()),
+    call("arcTo", ...spot(), ...spot(), 30),
+    call("arc", ...spot(), below(50), 0, 5, true),
+    call("ellipse", ...spot(), 3, below(70), random(), 0, 7),
+    call(pick(["rect", "roundRect"]), ...area()),
+  ]);
+const shape = () =>
+  both(
+    set("lineWidth", pick([1, 24])),
+    set("font", pick(["9px serif", "italic 30px sans-serif"])),
+    set("textAlign", pick(["left", "center", "right"])),
+    set("textBaseline", pick(["top", "alphabetic", "bottom"])),
+    pick([
+      both(call("beginPath"), segment(), segment(), call(pick(["fill", "stroke"]))),
+      both(call("beginPath"), segment(), under(segment), call("stroke")),
+      call(pick(["fillText", "strokeText"]), pick(["Àj fÅ", 1234567]), ...spot(), ...pick([[], [20]])),
+      call("strokeRect", ...area()),
+    ]),
+  );
+const paint = () => (below(4) ? block() : shape());
+const block = () =>
   pick([
     call("clearRect", ...area()),
     both(set("fillStyle", pick([colour(), colour(), ramp])), call("fillRect", ...area())),
@@ -93,7 +117,7 @@ const SURPRISES = [
   onSheet((context) => context.putImageData(new ImageData(2, 2), below(21), 0)),
   onSheet((context) => sheet(context.canvas, below(2))),
   () => ramp.addColorStop(random(), colour()),
-  () => x.strokeRect(...area()),
+  () => x.fill(new Path2D("M 9 9 h 200 v 90")),
   () => x.putImageData(new ImageData(1, 1), below(WIDTH), below(HEIGHT)),
   () => x.drawImage(canvas, 5, 5),
   () => x.reset(),
@@ -102,16 +126,27 @@ const SURPRISES = [
   () => both(call("save"), set("shadowColor", "blue"), set("shadowOffsetX", 70), paint(), call("restore"))(),
 ];
 
+// Chance seldom shows these on a canvas that is otherwise still.
+const traced = (...parts) => both(call("beginPath"), ...parts, call("fill"));
+const LONERS = [
+  traced(call("ellipse", 20, 20, 9, 80, 0, 0, 7)),
+  traced(call("translate", 150, 0), call("rect", 0, 0, 9, 9), call("resetTransform")),
+  call("fillText", "A line that runs on for a good long way", 0, 20),
+];
+
 let frame = 0;
 requestAnimationFrame(function tick() {
   requestAnimationFrame(tick);
   if (++frame < 3) return;
   const at = below(2 * steps.length);
   if (at < steps.length) steps[at] = under(at ? paint : ground);
-  if (frame < CLIPPED && !below(12)) pick(SURPRISES)();
+  if (frame > 8 * LONERS.length && frame < CLIPPED && !below(12)) pick(SURPRISES)();
   if (frame === CLIPPED) both(call("beginPath"), call("rect", 0, 0, 40, 40), call("save"), call("clip"))();
   if (frame === CLIPPED + 5) x.restore();
-  if (frame < CLIPPED) for (const step of steps) step();
+  if (frame <= 8 * LONERS.length) {
+    x.clearRect(0, 0, WIDTH, HEIGHT);
+    LONERS[frame / 8 - 1]?.();
+  } else if (frame < CLIPPED) for (const step of steps) step();
   else both(set("fillStyle", "lime"), call("fillRect", 0, 0, WIDTH, HEIGHT))();
-  if (WHOLE) x.strokeRect(-9999, -9999, 1, 1);
+  if (WHOLE) x.putImageData(new ImageData(1, 1), -9, -9);
 });

@@ -1,7 +1,9 @@
-// Tells `damage.js` of all that changes a 2D canvas. Plain rectangles and images become stamps.
+// Tells `damage.js` of all that changes a 2D canvas. Rectangles and images become stamps that can repeat, and
+// paths and texts stamps that are always new.
 import { hashText, mix } from "../../kernel/hash.js";
 import { afterCall } from "../../kernel/patch.js";
 import { addStamp, isFollowed, spoil, unique } from "./damage.js";
+import { addSegment, beginPath, extentOf, forgetPath, SEGMENTS } from "./extents.js";
 import { sizeOf } from "./pixels.js";
 import { flat, isOpaqueIn, outdate, versionOf } from "./versions.js";
 
@@ -13,9 +15,10 @@ import { flat, isOpaqueIn, outdate, versionOf } from "./versions.js";
  */
 
 const STAMPS = /^(clearRect|fillRect|drawImage)$/;
+const SHAPES = /^(fill|stroke|strokeRect|fillText|strokeText)$/;
 // Any other member of a context may change pixels, be it one that is yet to be invented.
-const LOOKS = /^(constructor|canvas|get|is|measureText|create|(begin|close)Path|arc|ellipse|rect|roundRect)|To$/;
-const SETS = /^(save|restore|translate|rotate|scale|(set|reset)?[Tt]ransform|setLineDash)$/;
+const LOOKS = /^(constructor|canvas|get|is|measureText|create|closePath|save|setLineDash)/;
+const MOVES = /^(restore|translate|rotate|scale|(set|reset)?[Tt]ransform)$/;
 // Engines compute in single precision, which within this many pixels errs by a small part of one.
 const FARTHEST = 2 ** 18;
 
@@ -36,6 +39,7 @@ function noteUnknown(canvas) {
   outdate(canvas);
   pens.delete(canvas);
   fills.delete(canvas);
+  forgetPath(canvas);
 }
 
 /** Call this before trusting what is known of any canvas. @param {MutationRecord[]} records */
@@ -83,8 +87,12 @@ function place({ matrix, hash: settings }, area, hash, hides) {
 /** Single precision holds products and sums of such numbers exactly. @param {number} value */
 const isRound = (value) => (value * 4) % 1 === 0;
 
-/** @param {Pen} pen @param {string} name @param {unknown[]} args @returns {Stamp | undefined} */
-function stampOf(pen, name, args) {
+/** @param {Context} context @param {Pen} pen @param {string} name @param {unknown[]} args @returns {Stamp | undefined} */
+function stampOf(context, pen, name, args) {
+  if (SHAPES.test(name)) {
+    const extent = extentOf(context, name, args);
+    return extent && place(pen, extent, unique(), () => false);
+  }
   const numbers = /** @type {number[]} */ (name === "drawImage" ? args.slice(1) : args);
   if (numbers.length > 8 || numbers.some((value) => typeof value !== "number")) return undefined;
   const [hash, { isSolid, fill }] = [numbers.reduce(mixNumber, hashText(name)), pen];
@@ -107,7 +115,7 @@ function noteStamp(context, args, _, name) {
     noteResizes();
     if (!pens.has(canvas)) pens.set(canvas, clipped.has(canvas) ? null : readPen(context));
     const pen = pens.get(canvas);
-    const stamp = pen && args[0] !== canvas && stampOf(pen, name, args);
+    const stamp = pen && args[0] !== canvas && stampOf(context, pen, name, args);
     if (stamp) addStamp(canvas, stamp);
     else spoil(canvas);
   }
@@ -127,20 +135,31 @@ export function traceStamps(realm) {
   const noteSetting = ({ canvas }, [value], _, name) => {
     pens.delete(canvas);
     if (name === "fillStyle") fills.set(canvas, value);
-    else if (name === "restore") fills.delete(canvas);
+  };
+  /** @type {Heard} */
+  const noteMove = ({ canvas }, _, __, name) => {
+    pens.delete(canvas);
+    forgetPath(canvas);
+    if (name === "restore") fills.delete(canvas);
   };
   /** @type {Heard} */
   const noteOther = ({ canvas }, _, __, name) => {
     if (name === "clip") clipped.add(canvas);
     noteUnknown(canvas);
   };
+  /** @param {string} name @returns {Heard} */
+  const listenerTo = (name) => {
+    if (name === "beginPath") return ({ canvas }) => beginPath(canvas);
+    if (SEGMENTS.includes(name)) return ({ canvas }, args) => addSegment(canvas, name, args);
+    return MOVES.test(name) ? noteMove : STAMPS.test(name) || SHAPES.test(name) ? noteStamp : noteOther;
+  };
   for (const Canvas of [realm.HTMLCanvasElement, realm.OffscreenCanvas])
     afterCall(Canvas?.prototype, "getContext", noteContext);
   afterCall(realm.OffscreenCanvas?.prototype, "width height transferToImageBitmap", noteUnknown);
   for (const Context of [realm.CanvasRenderingContext2D, realm.OffscreenCanvasRenderingContext2D]) {
     for (const [name, { set }] of Object.entries(Object.getOwnPropertyDescriptors(Context?.prototype ?? {}))) {
-      if (set || SETS.test(name)) afterCall(Context.prototype, name, noteSetting);
-      else if (!LOOKS.test(name)) afterCall(Context.prototype, name, STAMPS.test(name) ? noteStamp : noteOther);
+      if (set) afterCall(Context.prototype, name, noteSetting);
+      else if (!LOOKS.test(name)) afterCall(Context.prototype, name, listenerTo(name));
     }
   }
 }
