@@ -73,7 +73,7 @@ const segment = () =>
     call("arcTo", ...spot(), ...spot(), 30),
     call("arc", ...spot(), below(50), 0, 5, true),
     call("ellipse", ...spot(), 3, below(70), random(), 0, 7),
-    call(pick(["rect", "roundRect"]), ...area()),
+    call(pick(["rect", "roundRect"]), ...area(), 3),
   ]);
 const shape = () =>
   both(
