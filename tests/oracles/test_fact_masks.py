@@ -23,6 +23,8 @@ def saved(subject, value):
         ([saved("save", {"user": {"password": SECRET}})], {}),
         ([saved("save", {"name": "accessToken", "value": SECRET})], {}),
         ([saved("save", f"Bearer {SECRET}")], {}),
+        ([saved("save", {f"Bearer {SECRET}": 1})], {}),
+        ([saved("save", {"my password": SECRET})], {}),
         ([saved("save", f"token={SECRET}")], {}),
         ([saved("accessToken", SECRET)], {}),
         ([saved("cookie.session", SECRET)], {}),

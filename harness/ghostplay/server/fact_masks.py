@@ -11,9 +11,9 @@ from ghostplay.server.cookies import CookieJar
 from ghostplay.trace.secrets import OutgoingMasks, is_secret_cookie
 from ghostplay.trace.secrets.rule import read_name
 
-# JSON whose strings are all too short and too plain to be a secret by their shape.
-_PLAIN_JSON = re.compile(r'(?:"\w{0,19}+"|[\[\]{}:,\d.-]++|true|false|null)*+')
-_MEMBER = re.compile(r'"(\w*+)":')
+# JSON whose texts, but for the names of members, are too short and too plain to be a secret by their shape.
+_PLAIN_JSON = re.compile(r'(?:"[\w ]*+":|"\w{0,19}+"|[\[\]{}:,\d.-]++|true|false|null)*+')
+_MEMBER = re.compile(r'"([\w ]*+)":')
 
 
 class FactMasks:
