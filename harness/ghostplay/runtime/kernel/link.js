@@ -19,18 +19,21 @@ const outbox = persistent("outbox", {
   unsure: /** @type {Batch[]} */ ([]),
 });
 const said = new Set();
+// Chromium copies a text that is posted to its driver too, but not a blob.
+const LONGEST_TEXT = 32 * 1024;
 
 /** Add to a list in the next batch. @template {keyof Items} List @param {List} list @param {Items[List]} item */
 export function report(list, item) {
-  outbox.open[list] ??= [];
-  /** @type {unknown[]} */ (outbox.open[list]).push(item);
+  const items = /** @type {unknown[] | undefined} */ (outbox.open[list]);
+  if (items) items.push(item);
+  else Object.assign(outbox.open, { [list]: [item] });
 }
 
 /** Add this frame's item to a series of digests. @param {string} series @param {number} digest */
 export function reportDigest(series, digest) {
-  outbox.open.digests ??= {};
-  outbox.open.digests[series] ??= [];
-  outbox.open.digests[series].push(digest >>> 0);
+  const items = outbox.open.digests?.[series];
+  if (items) items.push(digest >>> 0);
+  else outbox.open.digests = { ...outbox.open.digests, [series]: [digest >>> 0] };
 }
 
 /** Whether this page has reported it by `reportOnce`. @template {TextList} List @param {List} list @param {Items[List]} item */
@@ -64,7 +67,9 @@ export async function ask(path, init) {
 /** @param {Batch[]} batches @param {typeof ask} through @returns {Promise<Command>} */
 async function transmit(batches, through) {
   const last = batches.at(-1)?.number ?? -1;
-  const answer = await through("batches", { method: "POST", body: real.stringify(batches) });
+  const text = real.stringify(batches);
+  const body = text.length > LONGEST_TEXT ? new real.Blob([text]) : text;
+  const answer = await through("batches", { method: "POST", body });
   outbox.unsure = outbox.unsure.filter((batch) => batch.number > last);
   return answer;
 }

@@ -17,29 +17,56 @@ const MOST_CREDIT = 1500;
 const CREDIT_PER_FRAME = 0.5;
 const COST_OF_A_FACT = 4;
 const MOST_NAMES = 8;
+const MOST_PLACES = 10_000;
 
-/** Paths are spelled as in `compare/changes.py`. @param {unknown} value @param {string} path @param {Fields} fields */
-function fieldsOf(value, path = "", fields = new Map()) {
-  const names = hasMembers(value) && !("$digest" in value) ? Object.keys(value) : [];
-  if (!hasMembers(value) || !names.length) return fields.set(path, real.stringify(value));
-  for (const name of names) {
-    const isWord = /^[A-Za-z_$][\w$]*$/.test(name);
-    const step = isWord ? `.${name}` : `[${Array.isArray(value) ? name : real.stringify(name)}]`;
-    fieldsOf(value[name], path + step, fields);
+/** @typedef {{path: string, members: Map<string | number, Place>}} Place  Saves repeat their shape, so paths are kept. */
+
+/** @type {Place} */
+const top = { path: "", members: new Map() };
+let places = 0;
+
+/** Paths are spelled as in `compare/changes.py`. @param {Place} outer @param {string | number} name */
+function placeOf({ path, members }, name) {
+  let place = members.get(name);
+  if (!place) {
+    if (++places % MOST_PLACES === 0) top.members.clear();
+    const isWord = typeof name === "string" && /^[A-Za-z_$][\w$]*$/.test(name);
+    place = { path: path + (isWord ? `.${name}` : `[${real.stringify(name)}]`), members: new Map() };
+    members.set(name, place);
   }
-  return fields;
+  return place;
+}
+
+/** @param {unknown} value @param {Place} place @param {Fields} fields */
+function fieldsOf(value, place = top, fields = new Map()) {
+  if (Number.isFinite(value)) return fields.set(place.path, `${value}`);
+  const { size } = fields;
+  if (Array.isArray(value)) for (let at = 0; at < value.length; at++) fieldsOf(value[at], placeOf(place, at), fields);
+  else if (hasMembers(value) && !("$digest" in value))
+    for (const name of Object.keys(value)) fieldsOf(value[name], placeOf(place, name), fields);
+  return fields.size > size ? fields : fields.set(place.path, real.stringify(value));
 }
 
 /** @param {Fields} steady @param {Fields} fields */
-const changedPaths = (steady, fields) =>
-  [...new Set([...steady.keys(), ...fields.keys()])].filter((path) => steady.get(path) !== fields.get(path)).sort();
+function changedPaths(steady, fields) {
+  /** @type {string[]} */
+  const paths = [];
+  let shared = 0;
+  fields.forEach((text, path) => {
+    const before = steady.get(path);
+    if (before !== undefined) shared++;
+    if (before !== text) paths.push(path);
+  });
+  if (shared < steady.size) for (const path of steady.keys()) if (!fields.has(path)) paths.push(path);
+  return paths;
+}
 
 /** @param {Fields} steady @param {Fields[]} values */
 function brief(steady, values) {
   const names = new Set();
   let sum = 0;
   for (const fields of values) {
-    const paths = changedPaths(steady, fields);
+    const paths = changedPaths(steady, fields).sort();
     for (const path of paths) names.add(path);
     sum += hashText(`:${paths.map((path) => `${path}=${fields.get(path)}`).join()}`);
   }
@@ -50,7 +77,8 @@ function brief(steady, values) {
 /** @param {Account} account */
 function beginFrame(account) {
   const [first, ...rest] = account.told;
-  if (first) account.steady = new Map([...first].filter(([path, text]) => rest.every((of) => of.get(path) === text)));
+  for (const other of rest) for (const [path, text] of first) if (other.get(path) !== text) first.delete(path);
+  if (first) account.steady = first;
   account.credit = Math.min(MOST_CREDIT, account.credit + (clock.frame - account.frame) * CREDIT_PER_FRAME);
   Object.assign(account, { frame: clock.frame, isBrief: account.credit <= 0, told: [] });
 }

@@ -1,6 +1,5 @@
 // Gathers what has changed in the frame that is running.
 import { dom } from "../../kernel/dom.js";
-import { override, wrap } from "../../kernel/patch.js";
 
 export const changes = {
   /** Elements whose `style` attribute changed. @type {Set<Element>} */
@@ -18,11 +17,11 @@ export const changes = {
   scrolled: false,
 
   clear() {
-    for (const set of [this.styled, this.altered, this.edited, this.entered, this.animations])
-      if (set.size) set.clear();
+    for (const set of SETS) if (set.size) set.clear();
     this.everything = this.scrolled = false;
   },
 };
+const SETS = [changes.styled, changes.altered, changes.edited, changes.entered, changes.animations];
 
 /** @param {Node} node @returns {Node | null | undefined} Its parent, or the element that holds its root. */
 export const holderOf = (node) =>
@@ -60,27 +59,6 @@ export function watchChanges() {
     changes.edited.add(target);
     for (let at = 0; at < addedNodes.length; at++) changes.entered.add(addedNodes[at]);
   });
-}
-
-/**
- * Hear of each call of some methods and setters, where the engine has them.
- * @template Target
- * @param {object | undefined} owner @param {string} names  With spaces between them.
- * @param {(target: Target, name: string, args: unknown[], result: unknown) => void} heard
- */
-export function afterUse(owner, names, heard) {
-  for (const name of names.split(" ")) {
-    const member = owner && Object.getOwnPropertyDescriptor(owner, name);
-    /** @type {(native: Function) => import("../../kernel/patch.js").Method} */
-    const telling = (native) =>
-      function (...args) {
-        const result = native.apply(this, args);
-        heard(this, name, args, result);
-        return result;
-      };
-    if (member?.set) override(owner, name, null, telling);
-    else if (member?.value) wrap(owner, name, telling);
-  }
 }
 
 /** @param {object} realm @param {string} kind @returns {object | undefined} */

@@ -1,10 +1,10 @@
 // A hash of the style sheets as they now stand, whatever scripts have done to their rules.
 import { observer } from "../../kernel/clock.js";
-import { dom } from "../../kernel/dom.js";
+import { adoptedSheets, dom } from "../../kernel/dom.js";
 import { hashText, mix } from "../../kernel/hash.js";
-import { override } from "../../kernel/patch.js";
+import { afterCall, override } from "../../kernel/patch.js";
 import { hashSteady } from "./addresses.js";
-import { afterUse, changes, isInPage, prototypeIn } from "./changes.js";
+import { changes, isInPage, prototypeIn } from "./changes.js";
 
 /** @typedef {CSSRule | CSSStyleSheet} Part */
 
@@ -29,7 +29,7 @@ export function rulesWithin(part) {
 }
 
 /** @param {Document | ShadowRoot} root */
-export const sheetsIn = (root) => [...root.styleSheets, ...root.adoptedStyleSheets].filter((sheet) => !sheet.disabled);
+export const sheetsIn = (root) => [...root.styleSheets, ...adoptedSheets(root)].filter((sheet) => !sheet.disabled);
 
 /** @param {Part} part @returns {number} */
 function hashOf(part) {
@@ -92,25 +92,26 @@ export function watchSheets(realm) {
     );
   /** @param {Document | ShadowRoot} root */
   const followRoot = (root) => askEachFrame(root, () => root.adoptedStyleSheets.map(hashOf).reduce(mix, 0), relist);
-  for (const kind of [...RULES, ...GROUPS]) afterUse(prototypeIn(realm, kind), EDITS, forget);
+  for (const kind of [...RULES, ...GROUPS]) afterCall(prototypeIn(realm, kind), EDITS, forget);
   for (const kind of RULES)
     for (const name of ["style", "styleMap"]) afterReading(prototypeIn(realm, kind), name, followRule);
   afterReading(prototypeIn(realm, "CSSMediaRule"), "media", followRule);
   for (const kind of ["StyleSheet", "HTMLStyleElement", "HTMLLinkElement", "MediaList"])
-    afterUse(prototypeIn(realm, kind), "disabled mediaText appendMedium deleteMedium", relist);
+    afterCall(prototypeIn(realm, kind), "disabled mediaText appendMedium deleteMedium", relist);
   for (const { prototype } of [realm.Document, realm.ShadowRoot]) {
-    afterUse(prototype, "adoptedStyleSheets", relist);
+    afterCall(prototype, "adoptedStyleSheets", relist);
     afterReading(prototype, "adoptedStyleSheets", followRoot);
   }
 }
 
 export function sheetsHash() {
-  for (const ask of handedOut.values()) ask();
-  if (!isStale && version === dom.version - dom.rewordings) return hash;
+  if (handedOut.size) for (const ask of handedOut.values()) ask();
+  const now = dom.version - dom.rewordings - dom.inputs;
+  if (!isStale && version === now) return hash;
   const before = hash;
   // Iframes load in any order, so their hashes are added.
   hash = dom.roots.reduce((sum, root) => (isInPage(root) ? (sum + rootHash(root)) | 0 : sum), 0);
-  [version, isStale] = [dom.version - dom.rewordings, false];
+  [version, isStale] = [now, false];
   if (hash !== before) changes.everything = true;
   return hash;
 }
