@@ -29,6 +29,7 @@ from ghostplay.trace.schema import Trace
 
 RepairOutcome = Literal["unchanged", "repaired", "failed", "error"]
 _TOLD = 3
+_ON_COURSE = 0.95
 _keeping = threading.Lock()
 _NO_ROUTE = (
     "Its goldens do not say what it reached. Make them with `ghostplay replay --update` on a build on which it still "
@@ -121,6 +122,8 @@ class _Mending:
         lead = route.row if route.row in self._rows else lead_row(self._config, recording.name, self._rows)
         best = self._pool.submit(lead, lambda worker: _search(trials_on(worker), route)).result()
         self._check(best, "")
+        if best.trace == recording.trace and best.dropped:
+            raise _Refusal(f"No edit of its input brings this back: {best.dropped}.")
         if best.trace == recording.trace:
             return "unchanged", "It plays as it did, and needs no repair.", []
         others = [row for row in self._rows if row != lead]
@@ -132,7 +135,9 @@ class _Mending:
         self._replace(best.trace)
         ending = f"but it ends differently: {_listed(best.changes)}" if best.changes else "and ends as it did"
         edits = [*best.edits.told()] or ["took back an earlier repair"]
-        return "repaired", f"It now plays on {', '.join(self._rows)}, {ending}.", edits
+        is_left = bool(best.dropped and not best.changes)
+        dropped = f" However, {best.dropped}, so `--update` will take `--force`." * is_left
+        return "repaired", f"It now plays on {', '.join(self._rows)}, {ending}.{dropped}", edits
 
     def _check(self, trial: Trial, where: str) -> None:
         if trial.astray:
@@ -163,7 +168,8 @@ def _search(trials: Trials, route: Route) -> Trial:
     callers = Callers(route) if route.draws else None
     best = Search(trials, callers).run()
     for other in (Callers(route, share=True), None):
-        if not best.is_back and callers and callers.steering and (not other or callers.could_share()):
+        is_off_course = best.astray or (best.changes and best.timeline.recall() < _ON_COURSE)
+        if is_off_course and callers and callers.steering and (not other or callers.could_share()):
             best = max(best, Search(trials, other).run(), key=merit)
     trials.check_controls(best)
     return best

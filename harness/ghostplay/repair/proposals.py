@@ -33,16 +33,17 @@ class Proposals:
         frame, marks = misses[0].frame, self._trials.route.marks
         if (aims := self.aims(best)) and aims[0].act.frame <= frame:
             yield iter([best.edits.adding(*aims)])
-        act = next((act for act in reversed(self._acts) if act.frame <= frame), None)
-        effects = [beat for beat in best.timeline.hits if beat.frame == frame and self._is_effect(beat)]
-        is_direct = any(map(self._is_effect, misses))
-        is_dead = is_direct and best.timeline.share_of(effects) <= _ALIVE
-        if act and is_dead:
-            yield self._for_gesture(best, act, misses)
         yield self._waits(best, misses)
-        # What never comes may follow from the last gesture, unless it is only a change of the picture.
-        is_absent = not is_direct and not best.timeline.has_any(misses)
-        if act and ((is_direct and is_bold) or (is_absent and any(marks[b.key].kind != "change" for b in misses))):
+        if not (act := next((act for act in reversed(self._acts) if act.frame <= frame), None)):
+            return
+        beside = [beat for beat in best.timeline.hits if beat.frame == frame]
+        if any(map(self._is_effect, misses)):
+            is_suspect = is_bold or best.timeline.share_of(filter(self._is_effect, beside)) <= _ALIVE
+        else:
+            # What never comes may follow from the last gesture, unless it is only a change of the picture.
+            firsts = [beat for beat in misses if not beat.nth and marks[beat.key].kind != "change"]
+            is_suspect = bool(firsts) and not best.timeline.has_any(firsts) and frame - act.gesture.last <= SOON_FRAMES
+        if is_suspect:
             yield self._for_gesture(best, act, misses)
 
     def aims(self, trial: Trial) -> list[Aim]:

@@ -27,15 +27,18 @@ class Search:
     def run(self) -> Trial:
         """The best trial. Its edits are plain data, with the random numbers written out."""
         best = self._follow(is_bold=False)
-        if not best.is_back:
+        if best.astray or (best.changes and best.timeline.recall() < _AS_GOOD) or _is_off_by_one(best):
             best = max(best, self._follow(is_bold=True), key=merit)
         return best if best.astray else self._written_out(self._least(best))
 
     def _follow(self, is_bold: bool) -> Trial:
-        """A right edit may make things worse until the next one is made, so a bold search takes any that mends."""
+        """A right edit may make things worse until the next one is made, so a bold search takes any that mends.
+
+        It also mends what is only one frame off, which is mostly rounding.
+        """
         best, settled, fruitless = self._try(Edits()), 0, 0
         while self._trials.count < _MOST_TRIALS and fruitless < _MOST_FRUITLESS:
-            misses, before = best.timeline.next_misses(settled), self._trials.count
+            misses, before = best.timeline.next_misses(settled, is_bold), self._trials.count
             if not misses or _is_done(best, misses):
                 break
             groups = self._proposals.groups(best, misses, is_bold)
@@ -123,6 +126,10 @@ class Search:
 
 def merit(trial: Trial) -> tuple[bool, bool, float]:
     return trial.is_back, not trial.astray, trial.timeline.score()
+
+
+def _is_off_by_one(trial: Trial) -> bool:
+    return not trial.is_back and any(0 < hit < 1 for hit in trial.timeline.hits.values())
 
 
 def _is_done(trial: Trial, misses: list[Beat]) -> bool:

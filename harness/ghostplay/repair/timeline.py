@@ -80,9 +80,11 @@ class Timeline:
         """Whether any of them came at all, at whatever time."""
         return any(len(self._onsets.get(beat.key, ())) > beat.nth for beat in beats)
 
-    def next_misses(self, after: int) -> list[Beat]:
-        """Those of the first frame that has any."""
-        misses = [beat for beat, hit in self.hits.items() if beat.frame > after and hit < 1]
+    def next_misses(self, after: int, exactly: bool = False) -> list[Beat]:
+        """Those of the first frame that has any. With `exactly`, a beat that is one frame off is a miss too."""
+        misses = [
+            beat for beat, hit in self.hits.items() if beat.frame > after and hit < (1 if exactly else _NEAR_MISS)
+        ]
         return [beat for beat in misses if beat.frame == misses[0].frame]
 
     def delays(self, misses: list[Beat], soon: list[Beat]) -> list[int]:

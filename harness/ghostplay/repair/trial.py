@@ -9,7 +9,7 @@ from msgspec import structs
 from ghostplay.compare.changes import state_changes, state_leaves
 from ghostplay.compare.route.effects import Act, acts_of, start_of
 from ghostplay.compare.route.ending import Allowance, Ending, ending_changes
-from ghostplay.compare.route.loss import find_loss, no_longer_reached
+from ghostplay.compare.route.loss import find_loss, no_longer_reached, without_scenery
 from ghostplay.compare.route.marks import ENOUGH_OWN_CODE, marks_of, within_reach
 from ghostplay.goldens.route import Route
 from ghostplay.goldens.store import Goldens
@@ -45,6 +45,8 @@ class Trial:
     """Why it is not the old play, if it is not."""
     changes: list[str] = field(default_factory=list)
     """How its ending differs."""
+    dropped: str = ""
+    """What used to run again and again by itself, and no longer does."""
 
     @property
     def is_back(self) -> bool:
@@ -69,7 +71,7 @@ class Trials:
             {path for path, leaf in states[0].items() if all(s.get(path) == leaf for s in states)} if states else set()
         )
         self._last_drawing = expected.drawings[-1] if expected.drawings else None
-        self._paints = False
+        self._read_back: set[str] = set()
         self._has_shortcut = any(entry.shortcut for entry in goldens.golden.row_goldens(cell.name))
 
     def run(
@@ -80,7 +82,7 @@ class Trials:
         trace = edits.applied(self.trace, [*self.spots.values()])
         last_unpainted = edits.frame_for(seek.frame) - _PAINTED_FRAMES if seek else trace.frames * 2 + 10_000
         options = Options(
-            skip=unpainted(last_unpainted, self._paints or (bool(seek) and not self._has_shortcut)),
+            skip={} if seek and not self._has_shortcut else unpainted(last_unpainted, self._read_back),
             checkpoints=tuple(itertools.chain(*_waited(edits))),
             goals=self._cell.goals,
             route=True,
@@ -97,8 +99,8 @@ class Trials:
             if not until and not trial.is_back:
                 playback.run_to(trace.frames + _TAIL_SECONDS * trace.header.fps)
                 trial.timeline = self._timeline(edits, run)
-        if "read-skipped-paint" in run.traits and not self._paints:
-            self._paints = True
+        if "read-skipped-paint" in run.traits and not run.read_back <= self._read_back:
+            self._read_back |= run.read_back
             return self.run(edits, steering, until, seek)
         return trial
 
@@ -113,7 +115,7 @@ class Trials:
 
     def _timeline(self, edits: Edits, run: Observation) -> Timeline:
         now = marks_of(run)
-        marks = within_reach(self.route.marks, now, run)
+        marks = within_reach(without_scenery(self.route, self.trace, run)[0].marks, now, run)
         # Any new animation changes the picture at other times, so that counts only where little else does.
         has_code = sum(mark.is_own_code for mark in marks.values()) >= ENOUGH_OWN_CODE
         beats = beats_of({key: mark for key, mark in marks.items() if mark.kind != "change" or not has_code})
@@ -153,7 +155,11 @@ class Trials:
         allowance = Allowance(self._cell.rules.ignores, self._constant | restless, delays, fps)
         trial.changes = ending_changes(self._ending, Ending(state, run.facts, run.last_texts), allowance)
         route = self._retimed(edits)
+        route, scenery = without_scenery(route, trial.trace, run)
         trial.changes += filter(None, [no_longer_reached(route, trial.trace, run)])
+        # Where the ending shows no result, what is gone may as well have been the scoring.
+        trial.changes += [scenery] * bool(scenery and (trial.changes or not self._ending.shows_result))
+        trial.dropped = scenery
         trial.changes += self._other_counts(trial)
         trial.astray = next(self._objections(trial, route), "")
 
@@ -184,7 +190,7 @@ class Trials:
         yield from (goal.message[0].lower() + goal.message[1:-1] for goal in run.violations if goal.kind == "goal")
         start = start_of(self.acts)
         if trial.timeline.recall(start) < (_LEAST_RECALL if self._ending.shows_result else _LEAST_BLIND_RECALL):
-            yield f"the play takes another course from frame {trial.timeline.next_misses(start - 1)[0].frame} on"
+            yield f"the play takes another course from frame {trial.timeline.next_misses(start - 1, True)[0].frame} on"
 
     def _retimed(self, edits: Edits) -> Route:
         # A row that is set up in its own way may run other code.

@@ -123,7 +123,7 @@ class _Replays:
         if not route or not is_comparable or self._options.trusted or is_same_play(self._expected, run):
             return evidence
         with suppress(Unfinished):
-            skip = unpainted(cell.trace.frames, bool(run.read_back))
+            skip = unpainted(cell.trace.frames, run.read_back)
             probed = self._worker.observe(cell.trace, replace(self._options, skip=skip, probes=True))
             run = probed if plays_alike(run, probed) else run
         is_same_trace = cell.trace_digest == self._golden.trace

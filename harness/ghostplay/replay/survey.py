@@ -1,7 +1,7 @@
 """The replays that follow a recording's route: on which row, with which options, and which controls have an effect."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ghostplay.compare.route.effects import Act, acts_of
 from ghostplay.config.schema import Config
@@ -32,9 +32,10 @@ def lead_row(config: Config, recording: str, rows: Sequence[str]) -> str:
     return min(rows, key=rank)
 
 
-def unpainted(last: int, run_reads_pixels: bool = False) -> Plan:
-    """Leaves out all painting up to a frame, for a run that takes no screenshot."""
-    return {} if run_reads_pixels or last < _FIRST_UNPAINTED else {"*": [(_FIRST_UNPAINTED, last)]}
+def unpainted(last: int, read_back: Iterable[str]) -> Plan:
+    """Leaves out the painting up to a frame, but for the surfaces that the game reads. It suits no screenshot."""
+    spared: Plan = {surface: [] for surface in read_back}
+    return {"*": [(_FIRST_UNPAINTED, last)], **spared} if last >= _FIRST_UNPAINTED else {}
 
 
 def plays_alike(one: Observation, other: Observation) -> bool:
@@ -67,7 +68,7 @@ def working_controls(worker: BrowserWorker, trace: Trace, run: Observation) -> d
 def _is_missed(worker: BrowserWorker, trace: Trace, acts: list[Act], run: Observation) -> bool:
     """Most controls show it soon, so the replay goes on in growing steps."""
     rest = without(trace, (event for act in acts for event in act.gesture.events))
-    with worker.play(rest, Options(skip=unpainted(trace.frames, bool(run.read_back)))) as playback:
+    with worker.play(rest, Options(skip=unpainted(trace.frames, run.read_back))) as playback:
         other, step = playback.observation, _FIRST_LOOK
         while playback.frame < trace.frames:
             frames = playback.run_to(min(acts[0].frame + step, trace.frames)).frame

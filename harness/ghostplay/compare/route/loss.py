@@ -10,6 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.oracles.state import state_values
 from ghostplay.compare.route.effects import Act, acts_of, effects_of, start_of
@@ -89,6 +91,19 @@ def no_longer_reached(route: Route, trace: Trace, run: Observation) -> str:
     gone = (mark for key, mark in within_reach(route.marks, now, run).items() if key not in now)
     missed = [mark for mark in gone if mark.kind in ("function", "storage", "requests") and mark.frames[0] >= start]
     return "; ".join(_told(sorted(missed, key=lambda mark: mark.frames[0])))
+
+
+def without_scenery(route: Route, trace: Trace, run: Observation) -> tuple[Route, str]:
+    """The route without code that ran often by itself and is gone, as passing clouds would be, and that in words."""
+    now = marks_of(run)
+    effects = set().union(*effects_of(route.marks, acts_of(trace), trace.frames))
+    gone = {
+        key: mark
+        for key, mark in within_reach(route.marks, now, run).items()
+        if key not in now and key not in effects and len(mark.frames) >= _OFTEN.get(mark.kind, math.inf)
+    }
+    kept = {key: mark for key, mark in route.marks.items() if key not in gone}
+    return replace(route, marks=kept), "; ".join(_told(sorted(gone.values(), key=lambda mark: mark.frames[0])))
 
 
 def _dead_acts(old: Marks, now: Marks, acts: list[Act], frames: int) -> Iterator[tuple[Act, str, bool]]:

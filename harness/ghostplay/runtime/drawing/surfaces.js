@@ -45,7 +45,9 @@ export function skips(surface) {
     const { spans, recent } = surface;
     surface.frame = frame;
     while (spans.length && spans[0][1] < frame) spans.shift();
-    surface.skipped = spans.length > 0 && spans[0][0] <= frame;
+    // A plan for any surface spares those that are seldom painted, such as a label's, which an engine may read back.
+    const isMeant = surface.id in options.skip || recent.length >= RECENT_FRAMES;
+    surface.skipped = isMeant && spans.length > 0 && spans[0][0] <= frame;
     if (surface.skipped) lacking.add(surface);
     if (recent.push(frame) > RECENT_FRAMES) {
       recent.shift();
