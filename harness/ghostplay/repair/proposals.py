@@ -27,6 +27,7 @@ class Proposals:
         effects = zip(self._acts, effects_of(trials.route.marks, self._acts, trials.trace.frames), strict=True)
         self._effects = {(frame, key) for act, keys in effects for key in keys for frame in act.moments}
         self._made: dict[tuple[Act, Edits], list[Edits]] = {}
+        self._worked: set[Aim | Move] = set()
 
     def groups(self, best: Trial, misses: list[Beat], is_bold: bool) -> Iterator[Iterator[Edits]]:
         """Each group has variants of one idea. Working one out may take replays."""
@@ -117,8 +118,10 @@ class Proposals:
             if delay and works(seen):
                 yield delayed(least(delay))
                 return
-            for place in [*self._places(seen, act)][: 1 if delay else None]:
+            places = sorted(self._places(seen, act), key=lambda place: place not in self._worked)
+            for place in places[: 1 if delay else None]:
                 if works(self._peek(delayed(delay, place), until, None)):
+                    self._worked.add(place)
                     wait = least(delay, place)
                     yield from (delayed(wait, wider) for wider in self._widened(place))
                     return

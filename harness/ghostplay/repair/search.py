@@ -26,7 +26,7 @@ class Search:
 
     def run(self) -> Trial:
         """The best trial. Its edits are plain data, with the random numbers written out."""
-        best = self._follow(is_bold=False)
+        best = self._tuned(self._follow(is_bold=False))
         if best.astray or (best.changes and best.timeline.recall() < _AS_GOOD) or _is_off_by_one(best):
             best = max(best, self._follow(is_bold=True), key=merit)
         return best if best.astray else self._written_out(self._least(best))
@@ -54,6 +54,12 @@ class Search:
             best = max(best, self._try(best.edits.adding(*aims)), key=merit)
         return best
 
+    def _tuned(self, best: Trial) -> Trial:
+        """A delay is seldom a whole number of frames, and rounding it the other way may decide a close call."""
+        waits = best.edits.waits if best.changes and not best.astray else []
+        nudged = (best.edits.adding(Wait(wait.frame, step)) for wait in reversed(waits) for step in (1, -1))
+        return next((trial for trial in map(self._try, nudged) if trial.is_back), best)
+
     def _is_dead_end(self, best: Trial, misses: list[Beat]) -> bool:
         """A lost play that cannot be brought to a function of its own is seldom mended by what comes after."""
         marks, is_under_way = self._trials.route.marks, misses[0].frame >= start_of(self._trials.acts)
@@ -70,14 +76,15 @@ class Search:
         mending = []
         for edits in proposals:
             trial = self._try(edits)
-            if trial.timeline.share_of(misses) > best.timeline.share_of(misses) + _SLIGHT:
+            # An edit that undoes much of what came before would lead in a circle.
+            keeps_the_past = _score_before(trial, misses) >= _GOOD_ENOUGH * _score_before(best, misses) - 1
+            if keeps_the_past and trial.timeline.share_of(misses) > best.timeline.share_of(misses) + _SLIGHT:
                 mending.append(trial)
                 if _is_done(trial, misses):
                     break
         if not (found := max(mending, key=worth, default=None)):
             return None
         is_progress = not any(beat.is_periodic for beat in misses) and found.timeline.share_of(misses) > _GOOD_ENOUGH
-        # An edit further back that undoes an earlier mend would lead in a circle.
         is_progress &= _score_before(found, misses) >= _score_before(best, misses) - _SLIGHT
         return found if worth(found) > worth(best) or (is_bold and is_progress and not best.is_back) else None
 

@@ -94,10 +94,10 @@ class Timeline:
         return sorted((delay for delay in found if gains[delay] > 0), key=lambda d: (-round(gains[d], 3), abs(d)))
 
     def _delays_of(self, beat: Beat) -> Iterator[int]:
-        """The onset with the same number, and the nearest on each side that no earlier beat accounts for."""
+        """The onset with the same number, and the nearest on each side, but none that an earlier beat accounts for."""
         onsets, due = self._onsets.get(beat.key, []), self._due[beat.frame]
-        earlier = {self._due[other.frame] for other in self.hits if other.key == beat.key and other.frame < beat.frame}
-        free = [frame for frame in onsets if frame not in earlier]
+        hit = [self._due[b.frame] for b, hit in self.hits.items() if hit and b.key == beat.key and b.frame < beat.frame]
+        free = [frame for frame in onsets if not hit or frame > hit[-1] + 1]
         index = bisect_left(free, due)
-        for frame in {*onsets[beat.nth : beat.nth + 1], *free[max(0, index - 1) : index + 1]} - earlier:
+        for frame in {*onsets[beat.nth : beat.nth + 1], *free[max(0, index - 1) : index + 1]} & {*free}:
             yield frame - due
