@@ -148,6 +148,14 @@ def test_a_renamed_button_behind_a_longer_splash_is_found_among_others(game):
     assert_matched(project.update())
 
 
+def test_goldens_without_a_route_cannot_be_repaired_and_still_refuse_idle_input(changed):
+    project = changed(DEAD_BUTTON)
+    path = project.config.paths.recordings / "play/golden.json"
+    path.write_text(json.dumps({key: value for key, value in json.loads(path.read_text()).items() if key != "route"}))
+    assert "do not say what it reached" in project.repair()[0].message
+    assert project.update(rows=ROW)[0].lost == "the pointer no longer does anything"
+
+
 def test_first_goldens_warn_when_no_gesture_had_any_effect(game):
     project = game(arena(DEAD_BUTTON), config=ONE_ROW)
     save_trace(project, "r", PLAY)

@@ -30,8 +30,8 @@ def golden_notes(expected: Expected, run: Observation, is_slow: bool) -> Iterato
     lacking = sorted(run.facts.keys() & ORACLE_NAMES - {"presses", *(expected.facts or {})})
     if lacking:
         yield (
-            f"These goldens are from an earlier release, and lack each frame's picture and these checks: "
-            f"{', '.join(lacking)}. `--update` adds them."
+            "These goldens are from an earlier release, and lack each frame's picture, the code reached and these "
+            f"checks: {', '.join(lacking)}. `--update` adds them."
         )
     yield from _mended_errors(expected, run)
 

@@ -35,7 +35,7 @@ __all__ = [
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("ghostplay", "Ghostplay").addoption
     add("--ghostplay-update", action="store_true", help="Write new goldens from replays that agree.")
-    add("--ghostplay-force", action="store_true", help="Let --ghostplay-update accept a new error or blocked press.")
+    add("--ghostplay-force", action="store_true", help="Let --ghostplay-update accept a new fault or lost recording.")
     add("--ghostplay-row", action="append", default=[], metavar="ROW", help="Use only this row. May be repeated.")
     add("--ghostplay-tag", action="append", default=[], metavar="TAG", help="Replay only recordings with this tag.")
     add("--ghostplay-game", metavar="DIR_OR_URL", help="Replay on this build, not the config's.")

@@ -28,14 +28,16 @@ def check_route(proofs: dict[str, Proof], old: Goldens | None, force: bool) -> R
     """Refuse a recording that has lost its way, and give the route for the new goldens."""
     lead = next((proof for proof in proofs.values() if proof.route), None)
     known = old.golden.unpack_route() if old else None
-    if not old or not known or not lead or not lead.route:
+    if not old or not lead or not lead.route:
         return lead.route if lead else None
-    cell = lead.cell
+    cell, controls = lead.cell, lead.route.controls
     is_same_trace = cell.trace_digest == old.golden.trace
     if is_same_trace and is_same_play(cell.expected(old, lead.machine), lead.run):
         # A row that is updated alone leaves the route as it is.
-        return known if known.row in cell.config.rows and known.row not in proofs else lead.route
-    if loss := find_loss(known, cell.trace, lead.run, lead.route.controls, is_same_trace):
+        return known if known and known.row in cell.config.rows and known.row not in proofs else lead.route
+    # Goldens of format 1 have no route, but a recording in which nothing works can only be lost.
+    known = known or Route(row=cell.name, marks={}, controls=dict.fromkeys(controls, not any(controls.values())))
+    if loss := find_loss(known, cell.trace, lead.run, controls, is_same_trace):
         for proof in proofs.values():
             if force:
                 proof.notes.append(f"The goldens now accept this: {loss.message}.")
