@@ -74,3 +74,11 @@ def test_a_game_is_described_by_what_really_runs(tmp_path):
         str(tmp_path / "one"),
         "http://localhost:5173/play/",
     ]
+
+
+def test_an_import_on_another_thread_misses_no_entry_of_the_path(tmp_path):
+    """Such an import walks the very list that it found when it began."""
+    app = "import sys\nwalked = sys.path\nbefore = list(walked)\ndef create(): return walked, before"
+    make = games.game_factory(config_of(tmp_path / "game", 'wsgi = "twin:create"', {"twin.py": app}))
+    walked, before = make()
+    assert walked == before

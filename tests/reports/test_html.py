@@ -53,6 +53,7 @@ def test_it_opens_on_the_first_failure_with_its_whole_diagnosis(show, results):
 
 def test_the_keyboard_moves_through_the_matrix_and_works_the_slider(show, results):
     page = show(results)
+    assert "replay r --update" in page.locator("section.next code").inner_text()
     title = page.locator("#detail h2")
     press(page, *["Tab"] * 9, "ArrowRight", "ArrowDown")
     assert title.inner_text() == "shaky on firefox"
@@ -63,7 +64,7 @@ def test_the_keyboard_moves_through_the_matrix_and_works_the_slider(show, result
     assert title.inner_text() == "broken on chromium"
     press(page, "n", "n", "p")
     assert title.inner_text() == "broken on firefox"
-    press(page, "Enter", *["Tab"] * 5, "ArrowLeft", "ArrowLeft")
+    press(page, "Enter", *["Tab"] * 6, "ArrowLeft", "ArrowLeft")
     expect(page.locator(".stack img + img")).to_have_css("clip-path", "inset(0px 0px 0px 48%)")
     press(page, "Shift+Tab", "Shift+Tab", "Space")
     assert page.locator(".stage figcaption").all_inner_texts() == ["Expected", "Actual", "Diff"]
@@ -87,7 +88,7 @@ def test_filters_narrow_the_matrix(show, results):
 def test_markup_shows_as_text(show, results):
     markup = results[-1].recording
     page = show(results[-1:])
-    for part in ["#matrix tbody th", "h2", ".notes", ".errors pre", ".command:first-of-type code", ".verdict"]:
+    for part in ["#matrix tbody th", "h2", ".notes", ".errors pre", ".again .command:first-of-type code", ".verdict"]:
         assert markup in page.locator(part).text_content()
     for part in ["section.state", ".final"]:
         assert "</script><img src=x" in page.locator(part).text_content()

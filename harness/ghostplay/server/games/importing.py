@@ -73,7 +73,8 @@ def _imported(config: Config) -> Iterator[Any]:
     name, folder = config.game.wsgi or "", config.path.parent.resolve()
     with _lock:
         _append_to_path(str(folder))
-        sys.path.insert(0, str(folder))
+        # Another thread may be importing, and would skip an entry if the list that it walks grew shorter.
+        sys.path = [str(folder), *sys.path]
         try:
             try:
                 _make_way(config, folder)
@@ -83,13 +84,18 @@ def _imported(config: Config) -> Iterator[Any]:
                 raise BadInput(f'{config.path}: `wsgi = "{name}"` could not be imported: {error!r}.') from error
             yield found
         finally:
-            sys.path.remove(str(folder))
+            sys.path = _without(sys.path, str(folder))
+
+
+def _without(path: list[str], folder: str) -> list[str]:
+    """A copy that lacks the first such entry."""
+    at = path.index(folder) if folder in path else len(path)
+    return path[:at] + path[at + 1 :]
 
 
 def _append_to_path(folder: str) -> None:
-    if _appended and (last := _appended.pop()) in sys.path:
-        del sys.path[-1 - sys.path[::-1].index(last)]
-    sys.path.append(folder)
+    kept = _without(sys.path[::-1], _appended.pop())[::-1] if _appended else sys.path
+    sys.path = [*kept, folder]
     _appended.append(folder)
 
 
