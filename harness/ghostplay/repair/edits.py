@@ -71,7 +71,10 @@ class Edits:
                 kept = [old for old in kept if not isinstance(old, Aim) or old.spot != edit.spot]
             if isinstance(edit, Wait):
                 edit = Wait(edit.frame, edit.frames + sum(old.frames for old in same))
-            kept += [edit] * (not isinstance(edit, Wait) or edit.frames != 0)
+            is_void = (
+                edit.frames == 0 if isinstance(edit, Wait) else isinstance(edit, Aim) and edit.now == edit.spot.target
+            )
+            kept += [edit] * (not is_void)
         return replace(self, all=tuple(kept))
 
     def without(self, edit: Edit) -> "Edits":
@@ -95,6 +98,11 @@ class Edits:
             offset += wait.frames
             frame = old + offset if wait.frame <= old else min(frame, wait.frame + offset)
         return max(frame, 1)
+
+    def waited(self) -> list[tuple[int, int]]:
+        """For each wait, the first and last frame of the new trace that it adds. A cut gives as many before it."""
+        ends = [(self.frame_for(wait.frame) - 1, abs(wait.frames)) for wait in self.waits]
+        return [(max(1, end - frames), max(1, end)) for end, frames in ends]
 
     def applied(self, trace: Trace, spots: list[Spot]) -> Trace:
         shifts: dict[int, tuple[int, int]] = {}

@@ -16,9 +16,10 @@ from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.route import Route
 from ghostplay.goldens.store import Goldens, read_goldens
 from ghostplay.repair.edits import Edits
+from ghostplay.repair.original import Original, Trial
 from ghostplay.repair.search import Search, merit
 from ghostplay.repair.steering import Callers
-from ghostplay.repair.trial import Trial, Trials
+from ghostplay.repair.trial import Trials
 from ghostplay.replay.cell import Cell
 from ghostplay.replay.pool import Pool
 from ghostplay.replay.recordings import Recording, replaced_folder, unused
@@ -116,7 +117,9 @@ class _Mending:
         base = _trace_with_digest(self._config, recording, goldens.golden.trace)
 
         def trials_on(worker: BrowserWorker) -> Trials:
-            return Trials(worker, Cell(self._config, recording, worker.name, worker.row), goldens, route, base)
+            return Trials(
+                worker, Original(Cell(self._config, recording, worker.name, worker.row), goldens, route, base)
+            )
 
         # Engines tell their stacks differently, so the route's own row knows its callers best.
         lead = route.row if route.row in self._rows else lead_row(self._config, recording.name, self._rows)

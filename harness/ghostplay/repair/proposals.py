@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from ghostplay.compare.route.effects import Act, effects_of
 from ghostplay.protocol.route import Spot
 from ghostplay.repair.edits import Aim, Edit, Edits, Move, Wait
+from ghostplay.repair.original import Trial
 from ghostplay.repair.timeline import Beat
-from ghostplay.repair.trial import LEAST_LIKENESS, PRESSABLE, Trial, Trials
+from ghostplay.repair.trial import LEAST_LIKENESS, PRESSABLE, Trials
 
 SOON_FRAMES = 120
 _BLIND_DELAYS = (30, 120, 600, -15)
@@ -92,13 +93,17 @@ class Proposals:
         """The gesture may need another place, or another time that no code shows, or both."""
         until, spot = max(misses[0].frame, *act.moments) + 2, self._trials.spots.get(act)
         on_canvas = spot if spot and self._trials.has_patch(spot) else None
-        beats = [beat for beat, hit in best.timeline.hits.items() if misses[0].frame <= beat.frame <= until and hit < 1]
+        missed = [
+            beat for beat, hit in best.timeline.hits.items() if misses[0].frame <= beat.frame <= until and not hit
+        ]
+        # Any element that is aimed at is there, so the gesture's own effects must come back as well.
+        effects = [beat for beat in missed if not beat.key.startswith(PRESSABLE) and not beat.is_periodic]
 
         def delayed(frames: int, *place: Edit) -> Edits:
             return best.edits.adding(Wait(act.gesture.first, frames), *place)
 
         def works(trial: Trial) -> bool:
-            halves = [(some, (1 + best.timeline.share_of(some)) / 2) for some in (misses, beats)]
+            halves = [(some, (1 + best.timeline.share_of(some)) / 2) for some in (misses, effects) if some]
             return all(trial.timeline.share_of(some) > half for some, half in halves)
 
         def least(enough: int, *place: Edit) -> int:

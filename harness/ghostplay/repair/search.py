@@ -6,10 +6,11 @@ from dataclasses import replace
 from ghostplay.compare.route.effects import start_of
 from ghostplay.protocol.route import Spot, Steering
 from ghostplay.repair.edits import Aim, Edits, Wait
+from ghostplay.repair.original import Trial
 from ghostplay.repair.proposals import SOON_FRAMES, Proposals
 from ghostplay.repair.steering import Callers, jumps_in
 from ghostplay.repair.timeline import Beat
-from ghostplay.repair.trial import Trial, Trials
+from ghostplay.repair.trial import Trials
 
 # The search is bounded by counts and not by time, so that it ends alike on every machine.
 _MOST_TRIALS, _MOST_FRUITLESS, _MOST_STEERINGS = 100, 3, 6

@@ -58,9 +58,9 @@ def find_loss(
     milestones = {key: mark for key, mark in reachable.items() if mark.frames[0] >= start}
     gone = {key: mark for key, mark in reachable.items() if key not in now}
     idle = [act for act in acts if route.controls.get(act.control) and not controls.get(act.control, True)]
-    dead = [*_dead_acts(reachable, now, acts, trace.frames)] if is_same_trace else []
+    dead = _dead_acts(reachable, now, acts, trace.frames) if is_same_trace else []
     is_lost = (
-        any(is_telling for _, _, is_telling in dead)
+        any(one.is_telling for one in dead)
         or any(len(mark.frames) >= _OFTEN.get(mark.kind, math.inf) for mark in gone.values() if is_same_trace)
         or _misses_milestones(milestones, gone)
         or (bool(run.blocks) and _has_shrunk(old, now, start))
@@ -69,7 +69,7 @@ def find_loss(
         return None
     missed = sorted(gone.values(), key=lambda mark: (mark.frames[0] < start, mark.frames[0]))
     frame = next((mark.frames[0] for mark in missed), trace.frames)
-    causes = [(act.frame, f"{act} no longer does {what}") for act, what, _ in dead if is_lost and act.frame <= frame]
+    causes = [(one.act.frame, str(one)) for one in dead if is_lost and one.act.frame <= frame]
     causes = causes or [(act.frame, f"{act.control} no longer does anything") for act in idle]
     clauses = [*(clause for _, clause in causes[:1]), *_told(missed)]
     return Loss(causes[0][0] if causes else frame, "; ".join(clauses) or "far less of the game's code runs")
@@ -106,28 +106,42 @@ def without_scenery(route: Route, trace: Trace, run: Observation) -> tuple[Route
     return replace(route, marks=kept), "; ".join(_told(sorted(gone.values(), key=lambda mark: mark.frames[0])))
 
 
-def _dead_acts(old: Marks, now: Marks, acts: list[Act], frames: int) -> Iterator[tuple[Act, str, bool]]:
-    """Each act that lacks its effects, what it no longer does, and whether that shows the recording to be lost."""
-    by_control: defaultdict[str, list[tuple[Act, set[str]]]] = defaultdict(list)
+@dataclass
+class _Dead:
+    """An act that lacks its effects."""
+
+    act: Act
+    has_some: bool
+    had_code: bool
+    is_telling: bool
+    """It shows the recording to be lost."""
+
+    def __str__(self) -> str:
+        return f"{self.act} no longer does {'what it did' if self.has_some else 'anything'}"
+
+
+def _dead_acts(old: Marks, now: Marks, acts: list[Act], frames: int) -> list[_Dead]:
     # What now runs all the time has no onset after a gesture.
     start = start_of(acts)
     old = {key: mark for key, mark in old.items() if key not in now or now[key].frames[-1] >= start}
+    by_control: defaultdict[str, list[tuple[Act, set[str]]]] = defaultdict(list)
     for act, effects in zip(acts, effects_of(old, acts, frames), strict=True):
         by_control[act.control] += [(act, effects)] * bool(effects)
-    found = []
+    found: list[_Dead] = []
     for used in by_control.values():
-        lacking = []
+        dead = []
         for (act, effects), after in itertools.zip_longest(used, used[1:]):
-            end = max(max(act.moments), min(act.gesture.last + _GRACE_FRAMES, after[0].frame - 1 if after else frames))
-            kept = {key for key in effects if key in now and _begins_within(now[key], act.frame - 1, end)}
-            # A sound may be taken out on purpose, and a picture may now be moving all the time.
-            never = any(key not in now and old[key].is_own_code for key in effects)
-            if never or len(kept) < len(effects) / 2:
-                is_sure = any(old[key].kind not in ("sound", "library") and key not in now for key in effects)
-                lacking.append((act, "what it did" if kept else "anything", never or (is_sure and not kept), effects))
-        with_code = [act for act, _, _, effects in lacking if any(old[key].is_code for key in effects)]
-        found += [(act, what, sure or len(with_code) >= _DEAD_SHARE * len(used)) for act, what, sure, _ in lacking]
-    yield from sorted(found, key=lambda item: item[0].frame)
+            end = max(*act.moments, min(act.gesture.last + _GRACE_FRAMES, after[0].frame - 1 if after else frames))
+            kept = sum(key in now and _begins_within(now[key], act.frame - 1, end) for key in effects)
+            gone = [old[key] for key in effects if key not in now]
+            # A sound may be taken out on purpose, and with it a library's work.
+            is_telling = any(m.is_own_code or (not kept and m.kind not in ("sound", "library")) for m in gone)
+            if is_telling or kept < len(effects) / 2:
+                dead.append(_Dead(act, bool(kept), any(old[key].is_code for key in effects), is_telling))
+        for one in dead if sum(one.had_code for one in dead) >= _DEAD_SHARE * len(used) else ():
+            one.is_telling = True
+        found += dead
+    return sorted(found, key=lambda one: one.act.frame)
 
 
 def _begins_within(mark: Mark, first: int, last: int) -> bool:
