@@ -9,6 +9,7 @@ from ghostplay.compare.causes import Circumstances
 from ghostplay.compare.comparison import Comparison
 from ghostplay.compare.difference import Rules
 from ghostplay.compare.expected import Expected
+from ghostplay.compare.route.loss import Loss
 from ghostplay.compare.verdict import Evidence, Reproduction, decide
 from ghostplay.config.schema import Compare, Known
 from ghostplay.goldens.schema import Machine
@@ -180,3 +181,23 @@ def test_the_cause(tmp_path, run, changes, version, cause):
     now = Circumstances(golden=golden, row="webkit", machine=golden.rows[0].machine, trace=golden.trace, state="score")
     verdict = decide(against(run, circumstances=replace(now, **changes)))
     assert (verdict.outcome, verdict.cause) == ("diverged", cause)
+
+
+LOST = Loss(2, "the click at frame 2 no longer does anything")
+MISSED = [Violation(4, "goal", "won", "The goal `won` never came true.")]
+NEXT_STEPS = {
+    "a match": (against(run_of()), "matched", None),
+    "a tweak": (against(run_of(score=2)), "diverged", "update"),
+    "a lost recording": (against(run_of(drawing=2), loss=LOST), "diverged", "repair"),
+    "an update of a lost recording": (replace(repeated(run_of(), run_of()), loss=LOST), "diverged", "repair"),
+    "a missed goal": (against(run_of(violations=MISSED)), "diverged", None),
+    "a broken invariant": (against(run_of(score=2, violations=BROKEN)), "diverged", None),
+    "a game that does not repeat": (repeated(run_of(), run_of(score=2)), "unrepeatable", None),
+}
+
+
+@pytest.mark.parametrize(("evidence", "outcome", "step"), NEXT_STEPS.values(), ids=list(NEXT_STEPS))
+def test_the_next_step(evidence, outcome, step):
+    verdict = decide(evidence)
+    assert (verdict.outcome, verdict.next_step) == (outcome, step)
+    assert (LOST.message in verdict.message) == bool(evidence.loss)

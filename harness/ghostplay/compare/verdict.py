@@ -16,6 +16,7 @@ _UPDATE = "Make them with `ghostplay replay --update`."
 NO_GOLDENS = f"It has no goldens. {_UPDATE}"
 ALLOW_BLANK = "If that is meant, set `allow_blank = true` for this recording in the config."
 _FORCE = "If that is meant, accept it with `ghostplay replay --update --force`."
+_GIVE_UP = "Use `--force` only if the game is no longer meant to get there."
 _SENSES = {"drawing": "looks", "pixels": "looks", "sound": "sounds"}
 # These are told under the name of the oracle whose digest holds them.
 _PART_OF = {"random": "state"}
@@ -95,7 +96,7 @@ def decide(evidence: Evidence) -> Verdict:
     if broken:
         return broken
     if loss := evidence.loss:
-        message = f"The goldens were not updated. {_lost(loss)} {_FORCE}"
+        message = f"The goldens were not updated. {_lost(loss)} {_GIVE_UP}"
         return Verdict("diverged", message, loss.frame, "route", lost=loss.message, next_step="repair")
     if not by_side:
         return Verdict("error", "The run was compared with nothing.")

@@ -157,6 +157,7 @@ def _checks(golden: Golden) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "states", lambda: covers(golden.states)
     yield "draws", lambda: covers(golden.random_calls)
     yield "checkpoints", lambda: inflate(golden.checkpoints)
+    yield "route", lambda: golden.route and inflate(golden.route)
     yield "series", lambda: [*map(covers, golden.series.values())]
     yield "rows", lambda: [*map(check_series, golden.rows)]
     yield "shared", lambda: check_visual(golden.shared)

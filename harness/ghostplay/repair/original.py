@@ -1,7 +1,8 @@
 """The play that the goldens hold, and whether a trial is that play again."""
 
 import itertools
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -94,7 +95,10 @@ class Original:
             if not mark or old == new or not new or old > _COUNTABLE or not mark.is_whole:
                 continue
             if mark.kind == "sound" and not self.cell.rules.ignores(mark.name):
-                yield f"{mark.name} starts or stops {new} times, not {old}"
+                # A sound's onsets are also its stops and changes, which a wait may bring together.
+                then, now = _starts(ending.facts, mark.name), _starts(run.facts, mark.name)
+                if len(then) not in (len(now), sum(not is_waited(frame) for frame in now)):
+                    yield f"{mark.name} plays {len(now)} times, not {len(then)}"
             elif mark.kind == "function" and not ending.shows_result and run.blocks[int(key)].copies == mark.copies:
                 yield f"{mark.name or 'a function'} runs {new} times, not {old}"
 
@@ -118,3 +122,9 @@ class Original:
             if not (is_apart and mark.is_code)
         }
         return replace(self.route, marks=marks)
+
+
+def _starts(facts: Mapping[str, Sequence[Fact]], sound: str) -> list[int]:
+    return [
+        fact.frame for fact in facts.get("sound", ()) if fact.subject == sound and json.loads(fact.value)[0] == "start"
+    ]
