@@ -68,7 +68,7 @@ def test_goldens_without_pictures_forgive_nothing_and_say_what_they_lack(tmp_pat
     assert result.outcome == "diverged"
     assert ("no pictures of each frame" in explain(result)) == ("drawing" in change)
     (note,) = golden_notes(project.expected("webkit"), run_with(facts=SOUND), False)
-    assert "lack each frame's picture and these checks: sound. `--update` adds them." in note
+    assert "lack each frame's picture, the code reached and these checks: sound. `--update` adds them." in note
 
 
 @pytest.mark.parametrize(

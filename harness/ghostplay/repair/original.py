@@ -68,10 +68,11 @@ class Original:
         route, trial.dropped = without_scenery(self._retimed(trial.edits), trial.trace, run)
         changes = ending_changes(self._ending, Ending(state, run.facts, run.last_texts), self._allowance(trial))
         changes += filter(None, [no_longer_reached(route, trial.trace, run)])
-        # Where the ending shows no result, what is gone may as well have been the scoring.
-        changes += [trial.dropped] * bool(trial.dropped and (changes or not self._ending.shows_result))
+        # What is gone may have been the scoring. An ending that shows a result tells, and any other leaves it open.
+        is_missed = bool(changes) and self._ending.shows_result
+        changes += [trial.dropped] * bool(trial.dropped and not self._ending.shows_result)
         trial.changes = [*changes, *self._other_counts(trial)]
-        trial.astray = next(self._objections(trial, route), "")
+        trial.astray = next(self._objections(trial, route), trial.dropped * is_missed)
 
     def _allowance(self, trial: Trial) -> Allowance:
         """What changes while the trace waits only shows time passing."""
