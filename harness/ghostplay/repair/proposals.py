@@ -96,15 +96,15 @@ class Proposals:
         missed = [
             beat for beat, hit in best.timeline.hits.items() if misses[0].frame <= beat.frame <= until and not hit
         ]
-        # Any element that is aimed at is there, so the gesture's own effects must come back as well.
+        # Any element that is aimed at is there, so some effect must come back as well. The rest may be late.
         effects = [beat for beat in missed if not beat.key.startswith(PRESSABLE) and not beat.is_periodic]
 
         def delayed(frames: int, *place: Edit) -> Edits:
             return best.edits.adding(Wait(act.gesture.first, frames), *place)
 
         def works(trial: Trial) -> bool:
-            halves = [(some, (1 + best.timeline.share_of(some)) / 2) for some in (misses, effects) if some]
-            return all(trial.timeline.share_of(some) > half for some, half in halves)
+            has_effect = not effects or trial.timeline.share_of(effects) > 0
+            return has_effect and trial.timeline.share_of(misses) > (1 + best.timeline.share_of(misses)) / 2
 
         def least(enough: int, *place: Edit) -> int:
             """An earlier wait is likely to be needed again, so one frame less is tried first."""
