@@ -144,7 +144,7 @@ class _Mending:
 
     def _check(self, trial: Trial, where: str) -> None:
         if trial.astray:
-            nearest = f"After the best that was found ({'; '.join(trial.edits.told())}), " * bool(trial.edits.all)
+            nearest = f"After the best that was found ({_listed([*trial.edits.told()])}), " * bool(trial.edits.all)
             reason = f". {nearest}{trial.astray}" if nearest else f": {trial.astray}"
             raise _Refusal(f"No edit of its input brings the play back{where}{reason}.")
         if trial.changes and not (self._force and trial.edits):
