@@ -9,9 +9,8 @@ NODE_BIN := tests/node_modules/.bin
 replay: browsers
 	$(BIN)/ghostplay replay
 
-# One worker more than the two cores, as tests often wait for a browser or for real time.
 test: lint browsers xdotool
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-fast: .venv/.installed tests/node_modules/.installed
 	$(BIN)/pytest --numprocesses 2 -m "not browser"

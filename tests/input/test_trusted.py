@@ -44,7 +44,9 @@ def play(page):
 
 @pytest.fixture(scope="module")
 def played(shared_game):
-    return record(shared_game(page(SCRIPT, BODY), "seen"), play)
+    played = record(shared_game(page(SCRIPT, BODY), "seen"), play)
+    assert_matched(played.results)
+    return played
 
 
 def test_real_input_gives_the_golden_state(played):
