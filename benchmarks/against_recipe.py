@@ -114,7 +114,6 @@ def recipe_seconds(project: Project, recording: Recording, row: str) -> float | 
 
 def ghostplay_seconds(folder: Path, name: str, row: str) -> float:
     """In a browser that has just started, as the recipe's has, and with no script rewritten yet."""
-    scripts.rewrite_script.cache_clear()
     scripts._script_edits.cache_clear()
     with (
         TemporaryDirectory() as cache,

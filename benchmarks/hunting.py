@@ -29,7 +29,7 @@ from ghostplay.trace.file import read_trace, write_trace
 from ghostplay.trace.schema import Event, Trace
 
 ROOT = Path(__file__).parent.parent
-FUZZ_SECONDS, SHRINK_SECONDS, TO_FIND = 60, 30, 8
+FUZZ_SECONDS, SHRINK_SECONDS, TO_FIND = 60, 30, 10
 ISLAND, DASH = ["tap-merges", "drag-merges", "keyboard-merges"], ["dash-coins"]
 
 

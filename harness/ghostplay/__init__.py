@@ -7,17 +7,33 @@ from ghostplay.errors import BadInput, CouldNotRun, GhostplayError
 
 if TYPE_CHECKING:
     from ghostplay.compare.result import Result
+    from ghostplay.coverage import Coverage
     from ghostplay.hunt.finding import Finding, Hunt
+    from ghostplay.profile import Profile
     from ghostplay.project import Project
     from ghostplay.repair import Repair
     from ghostplay.replay.playback import Playback
 
-__all__ = ["BadInput", "CouldNotRun", "Finding", "GhostplayError", "Hunt", "Playback", "Project", "Repair", "Result"]
+__all__ = [
+    "BadInput",
+    "CouldNotRun",
+    "Coverage",
+    "Finding",
+    "GhostplayError",
+    "Hunt",
+    "Playback",
+    "Profile",
+    "Project",
+    "Repair",
+    "Result",
+]
 
 # pytest imports this package in every project, so the rest is imported only when it is used.
 _HOMES = {
+    "Coverage": "coverage",
     "Finding": "hunt.finding",
     "Hunt": "hunt.finding",
+    "Profile": "profile",
     "Project": "project",
     "Playback": "replay.playback",
     "Repair": "repair",

@@ -1,13 +1,14 @@
 """The Python API, on which the CLI and the pytest plugin stand."""
 
 import itertools
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
 from contextlib import contextmanager
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -16,9 +17,11 @@ from ghostplay.browsers.cache import BrowserCache
 from ghostplay.compare.matrix import weigh_rows
 from ghostplay.compare.result import Result
 from ghostplay.config.file import load_config
+from ghostplay.config.overrides import old_build_at
 from ghostplay.config.schema import Config
+from ghostplay.coverage import Coverage, measure_coverage
 from ghostplay.errors import BadInput
-from ghostplay.goldens.store import has_goldens, read_goldens
+from ghostplay.goldens.store import read_goldens
 from ghostplay.hunt import defaults
 from ghostplay.hunt.chaos import chaos
 from ghostplay.hunt.check import check
@@ -28,20 +31,24 @@ from ghostplay.hunt.fuzz import fuzz
 from ghostplay.hunt.hunter import Hunter, HuntProgress
 from ghostplay.hunt.judge import judge_for
 from ghostplay.hunt.shrink import shrink
+from ghostplay.profile import Profile, measure_profile
 from ghostplay.protocol.options import Options
 from ghostplay.repair import Repair, repair
 from ghostplay.replay.judge import judge
+from ghostplay.replay.old_build import with_game
 from ghostplay.replay.playback import Playback
 from ghostplay.replay.pool import Pool, choose_rows
-from ghostplay.replay.proof import prove
+from ghostplay.replay.proof import Proof
 from ghostplay.replay.recordings import Names, Recording, find_recordings, with_traces_read
 from ghostplay.replay.shards import MOST_SHARDS, Shard
 from ghostplay.replay.survey import lead_row
-from ghostplay.replay.update import LiveRun, update
+from ghostplay.replay.update import LiveRun
+from ghostplay.replay.updating import update_all
 from ghostplay.server.games import game_factory
 from ghostplay.trace.file import read_trace
 from ghostplay.trace.schema import Header
 
+T = TypeVar("T")
 OnResult = Callable[[Result], object]
 CellKey = tuple[Recording, str]
 """One recording on one row."""
@@ -84,6 +91,10 @@ class Project:
         """Those named, or all."""
         return choose_rows(self.config, [names] if isinstance(names, str) else names)
 
+    def lead_rows(self, names: Sequence[str] = ()) -> list[str]:
+        """Those named, or the one that suits a measurement best."""
+        return self.rows(names) if names else [lead_row(self.config, "", self.rows())]
+
     def shard(self, index: int, count: int, names: Names = (), rows: Sequence[str] = ()) -> Shard:
         """Part `index` of `count`, from 1. Every machine with the same recordings finds the same parts."""
         if not 1 <= index <= count <= MOST_SHARDS:
@@ -118,7 +129,11 @@ class Project:
         """Replay in the background, in the order given."""
         recordings = with_traces_read(list(dict.fromkeys(recording for recording, _ in cells)))
         judges = {
-            r: judge_for(self.pool, r, partial(judge, recording=r, goldens=read_goldens(r.folder), options=options))
+            r: judge_for(
+                self.pool,
+                r,
+                partial(judge, recording=r, goldens=read_goldens(r.folder), options=options, pool=self.pool),
+            )
             for r in recordings
         }
         among = len({row for _, row in cells})
@@ -131,7 +146,9 @@ class Project:
 
         A new fault, or a recording that has lost its way, is refused unless `force` is given.
         """
-        return self._update(with_traces_read(self.recordings(names)), self.rows(rows), None, on_result, force)
+        return _heard(
+            update_all(self.pool, with_traces_read(self.recordings(names)), self.rows(rows), force), on_result
+        )
 
     def repair(
         self,
@@ -146,6 +163,30 @@ class Project:
         With `force`, edits that bring the play back are kept although it ends with other values.
         """
         return repair(self.pool, with_traces_read(self.recordings(names)), self.rows(rows), force, on_result)
+
+    def coverage(
+        self, names: Names = (), rows: Sequence[str] = (), *, on_replay: Callable[[], object] = lambda: None
+    ) -> Coverage:
+        """The lines and functions of the game's own source that the recordings run. By default it uses one row."""
+        return measure_coverage(self.pool, with_traces_read(self.recordings(names)), self.lead_rows(rows), on_replay)
+
+    def profile(
+        self,
+        names: Names = (),
+        rows: Sequence[str] = (),
+        *,
+        against: str | PathLike[str] | None = None,
+        on_result: Callable[[Profile], object] | None = None,
+    ) -> list[Profile]:
+        """Time and memory, beside those of the old build in a folder or at a URL. By default it uses one row."""
+        place = old_build_at(os.fspath(against)) if against else self.config.replay.against
+        old = with_game(self.config, place) if place else None
+        cells = itertools.product(with_traces_read(self.recordings(names)), self.lead_rows(rows))
+        # One at a time, so that they do not disturb each other.
+        measured = (
+            self.pool.submit(row, partial(measure_profile, recording=r, old_config=old)).result() for r, row in cells
+        )
+        return _heard(measured, on_result)
 
     def record(
         self,
@@ -204,7 +245,12 @@ class Project:
         self, recording: Recording, live: LiveRun, rows: Sequence[str] = (), on_result: OnResult | None = None
     ) -> list[Result]:
         """Write the goldens of a recording that was just played, if every row's replay is what was played."""
-        return self._update([recording], self.rows(rows), live, on_result)
+
+        def whole(proofs: dict[str, Proof]) -> LiveRun:
+            is_short = live.run.frames < recording.trace.frames
+            return recorder.continued(live, [(row, proof.run) for row, proof in proofs.items()]) if is_short else live
+
+        return _heard(update_all(self.pool, [recording], self.rows(rows), live=whole), on_result)
 
     @contextmanager
     def play(self, name: str, row: str | None = None) -> Iterator[Playback]:
@@ -284,31 +330,14 @@ class Project:
         shrink(hunter)
         return hunter.finish(_at_least_one(runs))
 
-    def _update(
-        self,
-        recordings: list[Recording],
-        rows: list[str],
-        live: LiveRun | None,
-        on_result: OnResult | None,
-        force: bool = False,
-    ) -> list[Result]:
-        pending = {}
-        for recording in recordings:
-            work = partial(prove, recording=recording, is_first=not force and not has_goldens(recording.folder))
-            lead = lead_row(self.config, recording.name, rows)
-            pending[recording] = {
-                row: self.pool.submit(row, partial(work, is_lead=row == lead), len(rows)) for row in rows
-            }
-        results = []
-        for recording in recordings:
-            proofs = {row: future.result() for row, future in pending.pop(recording).items()}
-            if live and live.run.frames < recording.trace.frames:
-                live = recorder.continued(live, [(row, proof.run) for row, proof in proofs.items()])
-            for result in update(self.config, recording, proofs, live, force):
-                results.append(result)
-                if on_result:
-                    on_result(result)
-        return results
+
+def _heard(results: Iterator[T], on_result: Callable[[T], object] | None) -> list[T]:
+    heard = []
+    for result in results:
+        heard.append(result)
+        if on_result:
+            on_result(result)
+    return heard
 
 
 def _at_least_one(runs: int) -> int:

@@ -72,6 +72,10 @@ class Driver(ABC):
     def perform(self, gesture: InputAction) -> None:
         """Send trusted input to the page."""
 
+    def heap_size(self) -> int | None:
+        """The bytes that the page's scripts hold after collecting garbage, or None where the browser cannot say."""
+        return None
+
     @abstractmethod
     def alive(self) -> bool:
         """False once the window was closed, the tab crashed or the browser died. A busy page is alive."""

@@ -19,6 +19,8 @@ _PAGE: Prefs = {
     "layout.testing.overlay-scrollbars.always-visible": False,
     "layout.testing.scrollbars.always-hidden": True,
     "media.autoplay.default": 0,
+    # For `profile`. The game itself never sees the real clock.
+    "privacy.reduceTimerPrecision": False,
     "ui.useOverlayScrollbars": 1,
     "webgl.force-enabled": True,
     # Otherwise a WebGL canvas is blank in a screenshot once its picture has gone to the compositor.

@@ -58,6 +58,13 @@ class PlaywrightDriver(Driver):
     def perform(self, gesture: InputAction) -> None:
         self._run(f"perform {gesture.kind}", self._perform(gesture))
 
+    def heap_size(self) -> int | None:
+        if not self._devtools:
+            return None
+        self._run("collect garbage", self._devtools.send("HeapProfiler.collectGarbage"))
+        usage = self._run("measure its memory", self._devtools.send("Runtime.getHeapUsage"))
+        return sum(int(usage.get(part, 0)) for part in ("usedSize", "embedderHeapUsedSize", "backingStorageSize"))
+
     def alive(self) -> bool:
         if self._lost or not self._browser or not self._browser.is_connected():
             return False

@@ -56,12 +56,31 @@ class Counts(Struct):
     actual: int
 
 
+class Suspect(Struct, kw_only=True, frozen=True):
+    """A place in the game's own source that may explain a failure."""
+
+    file: str
+    line: int | None = None
+    """A file that is not text, such as an image, has none."""
+    function: str = ""
+    reason: str
+    is_guess: bool = False
+    code: list[tuple[int, str]] = []
+    """The line and its neighbours, each with its number."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
 class Diagnosis(Struct, kw_only=True):
     """`docs/reports.md` explains each field."""
 
     cause: Cause
     compared_with: str
     sightings: list[Sighting]
+    suspects: list[Suspect] = []
+    """The likeliest first."""
     state: Changes | None = None
     step: Changes | None = None
     """Where the other side lacks the very frame: what that frame changed in this run."""

@@ -31,11 +31,16 @@ class Overrides:
             config.flags += ["--game", self.game]
         if self.against is not None:
             config.flags += ["--against", self.against]
-            config.replay.against = self.against if is_url(self.against) else str(_folder(self.against))
+            config.replay.against = old_build_at(self.against)
         config.replay.jobs = self.jobs or config.replay.jobs
         config.replay.timeout = self.timeout or config.replay.timeout
         config.paths.results = (self.results or config.paths.results).absolute()
         return config
+
+
+def old_build_at(place: str) -> str:
+    """As the config's `against` has it."""
+    return place if is_url(place) else str(_folder(place))
 
 
 def _folder(place: str) -> Path:

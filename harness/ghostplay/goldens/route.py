@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ghostplay.protocol.route import Landmark
+from ghostplay.source.fingerprints import Fingerprints
 
 
 class Mark(Struct, array_like=True, frozen=True):
@@ -42,3 +43,5 @@ class Route(Struct, forbid_unknown_fields=True, kw_only=True):
     """The `words` of each caller of random numbers."""
     draws: list[tuple[int, int, int]] = []
     """Each draw's caller, how far it jumps from the end of the last draw, and how many words it takes."""
+    fingerprints: Fingerprints = {}
+    """Of the source that it ran on. They only explain failures."""

@@ -12,7 +12,7 @@ from ghostplay.replay.recordings import Recording
 from ghostplay.trace.schema import Trace
 
 _QUOTED = re.compile(r'^\w+|"[^"]*"|#\w+')
-_CALLS, _RANDOM, _DRAWN = 3, 4, 5
+_CALLS, _RANDOM, _DRAWN, _OWN_CODE, _LIBRARY_CODE = 3, 4, 5, 6, 7
 
 
 @dataclass
@@ -38,7 +38,8 @@ class Corpus:
         """Returns how many of its features are new. What comes after a failure is not built on."""
         before = len(self)
         end = min((failure.frame for failure in trial.failures), default=trial.trace.frames + 1)
-        for place, feature, frame in sorted([*trial.run.features, *_drawn(trial.run)], key=lambda found: found[2]):
+        features = [*trial.run.features, *_drawn(trial.run), *_code(trial.run)]
+        for place, feature, frame in sorted(features, key=lambda found: found[2]):
             if frame >= end:
                 break
             key = trial.trace.header.entry, feature
@@ -60,6 +61,18 @@ class Corpus:
         (spot,) = rng.choices(spots, weights)
         spot.picked += 1
         return spot
+
+
+def _code(run: Observation) -> list[Feature]:
+    """Each block that ran. The game's own are new again as they begin for the second time, the fourth, and so on."""
+    times: Counter[int] = Counter()
+    found = []
+    for key, frame in run.onsets:
+        times[key] += 1
+        is_own = key in run.blocks and run.blocks[key].kind != "library"
+        if times[key] == 1 or (is_own and times[key].bit_count() == 1):
+            found.append((place := _OWN_CODE if is_own else _LIBRARY_CODE, hash((place, key, times[key])), frame))
+    return found
 
 
 def _drawn(run: Observation) -> list[Feature]:

@@ -33,7 +33,7 @@ class Failure(Struct, frozen=True, forbid_unknown_fields=True):
     name: str = ""
     """Tells it from others of its kind."""
     place: str = ""
-    """Where an error was thrown."""
+    """Where an error was thrown, in the script as it was served."""
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -47,7 +47,7 @@ def error_name(error: PageError) -> str:
 
 def failures_in(run: Observation) -> list[Failure]:
     """All that one run shows by itself, the earliest first."""
-    found = [_thrown(error) for error in run.errors]
+    found = [_thrown(error, run) for error in run.errors]
     found += [
         Failure(rule.kind, rule.frame, rule.message, rule.name)
         for rule in run.violations
@@ -63,10 +63,12 @@ def changes(one: object, other: object) -> str:
     return "".join(f"\n{change}" for _, change in lines)
 
 
-def _thrown(error: PageError) -> Failure:
+def _thrown(error: PageError, run: Observation) -> Failure:
     place = next((found for found in _PLACE.findall(error.stack) if "/__ghostplay/" not in found), "")
     what = "Uncaught" if error.kind == "error" else "An unhandled rejection with"
-    message = f"{what} {error.name}: {error.message}" + (f"\nat {place}" if place else "")
+    own = run.source.own_positions(error.stack)
+    shown = f"{own[0]}:{own[0].column}" if own else place
+    message = f"{what} {error.name}: {error.message}" + (f"\nat {shown}" if shown else "")
     return Failure(error.kind, error.frame, message, error_name(error), place)
 
 

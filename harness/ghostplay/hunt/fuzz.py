@@ -1,4 +1,4 @@
-"""Seeded play that goes on from the rarest states reached so far."""
+"""Seeded play that goes on from the rarest states and code reached so far."""
 
 import random
 import time
@@ -54,7 +54,7 @@ class _Fuzzer:
         self._hunter, self._rng = hunter, random.Random(hunter.hunt.seed)
         self.corpus, self.hangs = Corpus(), 0
         self._elsewhere: list[tuple[Recording, str, Future[Trial], Trial]] = []
-        baselines = with_live_server(hunter, hunter.baselines(Options(features=True)))
+        baselines = with_live_server(hunter, hunter.baselines(Options(features=True, probes=True)))
         self.rows = [row for row in hunter.rows if any(cell[1] == row for cell in baselines)]
         for (recording, row), trial in baselines.items():
             self._hear(recording, row, trial, baselines.get((recording, self.rows[0])))
@@ -100,7 +100,8 @@ class _Fuzzer:
         stride = max(1, trace.frames // _CHECKPOINTS)
         looks = range(stride, trace.frames + 1, stride) if features and not self._hunter.config.game.state else ()
         probe = changed(
-            self._hunter.probe(source.name, row), options=Options(features=features, checkpoints=tuple(looks))
+            self._hunter.probe(source.name, row),
+            options=Options(features=features, probes=features, checkpoints=tuple(looks)),
         )
         return self._hunter.submit(row, partial(probe.look, trace=trace))
 

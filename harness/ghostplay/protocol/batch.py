@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from ghostplay.browsers.driver import InputAction
+from ghostplay.protocol.inspection import Effect, Step, Tally, Weight, Write
 from ghostplay.protocol.route import Draw, Find, Landmark
 from ghostplay.protocol.traits import Trait
 from ghostplay.trace.schema import Event
@@ -121,6 +122,12 @@ class Batch(Struct, forbid_unknown_fields=True):
     last_texts: list[str] = []
     landmarks: list[Landmark] = []
     finds: list[Find] = []
+    # While inspecting
+    tallies: list[Tally] = []
+    effects: list[Effect] = []
+    steps: list[Step] = []
+    writes: list[Write] = []
+    weights: list[Weight] = []
     # While hunting
     checked: list[Checked] = []
     injected_faults: list[Event] = []

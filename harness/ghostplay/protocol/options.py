@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from ghostplay.config.checks import TextGoal
+from ghostplay.protocol.inspection import Inspection
 from ghostplay.protocol.route import Spot, Steering
 
 Plan = dict[str, list[tuple[int, int]]]
@@ -31,11 +32,14 @@ class Options(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
     """A recording begins as a replay, which lasts until the command to take over."""
     goals: tuple[str | TextGoal, ...] = ()
     route: bool = False
-    """Report the texts that the game ends on, and who draws each random number."""
+    """Report the texts that the game ends on."""
     probes: bool = False
-    """Put probes into the game's scripts, and report when each block begins to run."""
+    """Put probes into the scripts. Report when each block begins to run, and who draws random numbers."""
     spots: tuple[Spot, ...] = ()
     steering: Steering | None = None
+    inspection: Inspection | None = None
+    timed_frames: int = 30
+    """The game's own time is reported as a mean over this many frames."""
     # A worker fills these in from its row.
     viewport: tuple[int, int] | None = None
     scale: float | None = None

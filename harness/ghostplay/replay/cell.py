@@ -21,7 +21,7 @@ from ghostplay.config.schema import Config, Row, check_image_size
 from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.schema import Machine
 from ghostplay.goldens.store import Goldens
-from ghostplay.protocol.observation import Observation
+from ghostplay.protocol.observation import Observation, PageError
 from ghostplay.replay.artifacts import Artifacts
 from ghostplay.replay.recordings import Recording
 from ghostplay.replay.worker import screen_of
@@ -121,7 +121,7 @@ class Cell:
             wrote_goldens=wrote_goldens,
             setup=self._setup_on(machine, run),
             pictures=artifacts.keep_pictures([*(failed.differences if failed else ()), *pictured]),
-            errors=run.errors,
+            errors=run.errors if verdict.outcome == "matched" else _in_source(run.errors, run),
             untamed=untamed_in(evidence),
             frame_ms=run.frame_ms,
         )
@@ -134,8 +134,10 @@ class Cell:
         self, verdict: Verdict, failed: Comparison, details: Expected | None, artifacts: Artifacts
     ) -> Diagnosis:
         frame, run = failed.differences[0].frame, failed.run
+        diagnosis = diagnose(self.trace, failed, verdict.cause, details)
         return replace(
-            diagnose(self.trace, failed, verdict.cause, details),
+            diagnosis,
+            new_errors=_in_source(diagnosis.new_errors, run),
             view_command=self._command("view", self._argument, "--frame", str(min(frame, run.frames))),
             film=artifacts.keep_film(run.screenshots, frame),
         )
@@ -152,6 +154,10 @@ class Cell:
     def _command(self, *words: str) -> str:
         elsewhere = ["--config", str(self.config.path)] * (find_config(Path()) != self.config.path)
         return shlex.join(["ghostplay", *words, *elsewhere])
+
+
+def _in_source(errors: list[PageError], run: Observation) -> list[PageError]:
+    return [replace(error, stack=run.source.in_source(error.stack)) for error in errors]
 
 
 def unplayed(recording: str, row: str, problem: str, build: str = "") -> Result:

@@ -14,15 +14,17 @@ from ghostplay.compare.comparison import Comparison
 from ghostplay.compare.notes import empty_state, golden_notes
 from ghostplay.compare.result import Result
 from ghostplay.compare.route.loss import find_loss, is_out_of_step, is_same_play
-from ghostplay.compare.verdict import NO_GOLDENS, Evidence
+from ghostplay.compare.verdict import NO_GOLDENS, Evidence, decide
 from ghostplay.errors import CouldNotRun
 from ghostplay.goldens.schema import Machine
 from ghostplay.goldens.store import Goldens
 from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.replay.cell import Cell
+from ghostplay.replay.locating import Failed, with_suspects
 from ghostplay.replay.machine import examine_machine
 from ghostplay.replay.old_build import OldBuild, ask_old_build
+from ghostplay.replay.pool import Pool
 from ghostplay.replay.recordings import Recording
 from ghostplay.replay.survey import plays_alike, unpainted, working_controls
 from ghostplay.replay.worker import BrowserWorker, Unfinished
@@ -31,7 +33,10 @@ from ghostplay.replay.worker import BrowserWorker, Unfinished
 _FILM = (-15, -1, 0, 15)
 
 
-def judge(worker: BrowserWorker, recording: Recording, goldens: Goldens | None, options: Options) -> Result:
+def judge(
+    worker: BrowserWorker, recording: Recording, goldens: Goldens | None, options: Options, pool: Pool | None = None
+) -> Result:
+    """With a `pool`, a failure may be laid beside a run on another row."""
     flags = ["--native"] * options.native + ["--trusted"] * options.trusted
     cell = Cell(worker.config, recording, worker.name, worker.row, flags)
     if not goldens:
@@ -52,7 +57,7 @@ def judge(worker: BrowserWorker, recording: Recording, goldens: Goldens | None, 
     except CouldNotRun as error:
         evidence = Evidence(problem=str(error))
     old = replays.old_build
-    return cell.result(
+    result = cell.result(
         evidence,
         machine,
         seconds=time.perf_counter() - began,
@@ -60,6 +65,10 @@ def judge(worker: BrowserWorker, recording: Recording, goldens: Goldens | None, 
         details=old.details,
         pictured=old.pictured,
     )
+    if not (comparison := decide(evidence).failed):
+        return result
+    failed = Failed(cell, comparison, goldens.golden.unpack_route(), old.run, options.native)
+    return with_suspects(result, failed, worker, pool)
 
 
 class _Replays:

@@ -11,6 +11,7 @@ from ghostplay.compare.difference import Difference, first_difference
 from ghostplay.compare.expected import Expected
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput, GhostplayError
+from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Trace
@@ -24,6 +25,7 @@ class OldBuild:
     """The golden, with the old build's checkpoints and screenshots for as long as that build matches it."""
     pictured: Sequence[Difference] = ()
     notes: Sequence[str] = ()
+    run: Observation | None = None
 
 
 def ask_old_build(
@@ -32,7 +34,7 @@ def ask_old_build(
     if not (place := worker.config.replay.against):
         return OldBuild()
     try:
-        with worker.serving(_with_game(worker.config, place)):
+        with worker.serving(with_game(worker.config, place)):
             old = worker.observe(trace, options, screenshots)
     except GhostplayError as error:
         return OldBuild(notes=[f"The old build at {place} could not be replayed. {error}"])
@@ -51,10 +53,11 @@ def ask_old_build(
             if found.frame == failed.differences[0].frame
         ],
         [f"The old build at {place} differs from the golden too, from frame {parting}."] * bool(parting),
+        old,
     )
 
 
-def _with_game(config: Config, place: str) -> Config:
+def with_game(config: Config, place: str) -> Config:
     url, folder = (place, None) if "://" in place else (None, config.path.parent / place)
     try:
         return replace(config, game=replace(config.game, dir=folder, url=url, wsgi=None))

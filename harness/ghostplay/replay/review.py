@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+from msgspec.json import encode
+
 from ghostplay.compare.comparison import Comparison
 from ghostplay.compare.diagnosis import diagnose
 from ghostplay.compare.expected import Expected
@@ -34,7 +37,9 @@ def check_route(proofs: dict[str, Proof], old: Goldens | None, force: bool) -> R
     is_same_trace = cell.trace_digest == old.golden.trace
     if is_same_trace and is_same_play(cell.expected(old, lead.machine), lead.run):
         # A row that is updated alone leaves the route as it is.
-        return known if known and known.row in cell.config.rows and known.row not in proofs else lead.route
+        is_left = known and known.row in cell.config.rows and known.row not in proofs
+        # So does an edit that changes nothing else, or each commit would rewrite every golden.
+        return known if is_left or (known and _is_same_but_for_source(known, lead.route)) else lead.route
     # Goldens of format 1 have no route, but a recording in which nothing works can only be lost.
     known = known or Route(row=cell.name, marks={}, controls=dict.fromkeys(controls, not any(controls.values())))
     if loss := find_loss(known, cell.trace, lead.run, controls, is_same_trace):
@@ -44,6 +49,10 @@ def check_route(proofs: dict[str, Proof], old: Goldens | None, force: bool) -> R
             else:
                 proof.evidence = replace(proof.evidence, loss=loss)
     return lead.route
+
+
+def _is_same_but_for_source(old: Route, new: Route) -> bool:
+    return bool(old.fingerprints) and encode(old) == encode(structs.replace(new, fingerprints=old.fingerprints))
 
 
 def question_blanks(proofs: dict[str, Proof], old: Goldens | None) -> None:

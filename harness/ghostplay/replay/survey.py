@@ -72,15 +72,16 @@ def _is_missed(worker: BrowserWorker, trace: Trace, acts: list[Act], run: Observ
         other, step = playback.observation, _FIRST_LOOK
         while playback.frame < trace.frames:
             frames = playback.run_to(min(acts[0].frame + step, trace.frames)).frame
-            if _seen(other, frames) != _seen(run, frames):
+            if seen_up_to(other, frames) != seen_up_to(run, frames):
                 return True
             step *= 2
     return False
 
 
-def _seen(run: Observation, frames: int) -> list[object]:
+def seen_up_to(run: Observation, frames: int) -> list[object]:
+    """All that the quick oracles have seen of a run."""
     series = [run.states, run.drawings, *(run.digests.get(name, run.states) for name in QUICK_SERIES)]
     facts = [
         [fact for fact in run.facts.get(name, ()) if fact.frame <= frames] for name in ("sound", "storage", "requests")
     ]
-    return [*(digests[:frames] for digests in series), facts]
+    return [*(digests[:frames] for digests in series), facts, sum(error.frame <= frames for error in run.errors)]

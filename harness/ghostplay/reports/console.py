@@ -1,9 +1,11 @@
 """Plain lines and a progress bar. In a log the bar gives way to a line now and then."""
 
+from collections.abc import Container, Iterable, Sequence
 from typing import Self
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, Task, TextColumn, TimeElapsedColumn
+from rich.table import Table
 from rich.text import Text
 
 from ghostplay.reports.grouping import printable
@@ -34,6 +36,21 @@ class Output:
 
     def say(self, text: str, style: str = "") -> None:
         self._console.print(plain(text, style), soft_wrap=True)
+
+    def show_table(
+        self, headings: list[str], lines: Iterable[Sequence[str | Text]], right: Container[int] = ()
+    ) -> None:
+        """`right` has the places of the columns of numbers."""
+        table = Table(box=None, pad_edge=False)
+        for place, heading in enumerate(headings):
+            table.add_column(plain(heading), overflow="fold", justify="right" if place in right else "left")
+        for cells in lines:
+            table.add_row(*(plain(cell) if isinstance(cell, str) else cell for cell in cells))
+        # Rich pads every line to the table's width.
+        for segments in self._console.render_lines(table, pad=False) if table.rows else ():
+            line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+            line.rstrip()
+            self._console.print(line)
 
     def _begin_task(self, doing: str, total: int | None) -> None:
         for task in self._progress.task_ids:

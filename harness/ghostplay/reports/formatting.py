@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ghostplay.compare.changes import Change
-from ghostplay.compare.result import Cause, Changes, Counts, Diagnosis, NextStep, Result
+from ghostplay.compare.result import Cause, Changes, Counts, Diagnosis, NextStep, Result, Suspect
 from ghostplay.protocol.observation import PageError
 
 _CAUSES: dict[Cause, str] = {
@@ -36,10 +36,11 @@ _STACK_LINES = 8
 class Section(Struct):
     """`changes` go from the other side to this run."""
 
-    kind: Literal["oracles", "state", "step", "drawing", "draws", "inputs", "errors"]
+    kind: Literal["oracles", "source", "state", "step", "drawing", "draws", "inputs", "errors"]
     title: str
     lines: list[str] = []
     changes: list[Change] = []
+    suspects: list[Suspect] = []
 
 
 def label(result: Result) -> str:
@@ -75,8 +76,16 @@ def shared_lines(result: Result) -> list[str]:
         lines += [
             f"{section.title}{sides if has_sides else ''}:",
             *(f"  {line}" for line in [*section.changes, *section.lines]),
+            *(f"  {line}" for suspect in section.suspects for line in suspect_lines(suspect)),
         ]
     return lines + result.notes
+
+
+def suspect_lines(suspect: Suspect) -> list[str]:
+    heading = f"{suspect.place}{f', in {suspect.function}' * bool(suspect.function)}{' (a guess)' * suspect.is_guess}"
+    width = len(str(suspect.code[-1][0])) if suspect.code else 0
+    code = (f"{'>' if at == suspect.line else ' '} {at:{width}} | {text}".rstrip() for at, text in suspect.code)
+    return [f"{heading}: {suspect.reason}", *(f"  {line}" for line in code)]
 
 
 def leads(result: Result) -> list[str]:
@@ -113,6 +122,8 @@ def _diagnosed(diagnosis: Diagnosis, bad_frame: int | None) -> Iterator[Section]
     other = diagnosis.compared_with
     first = {seen.oracle: seen.frame for seen in diagnosis.sightings}
     yield Section("oracles", "Seen by", [", ".join(f"{oracle} at frame {frame}" for oracle, frame in first.items())])
+    if diagnosis.suspects:
+        yield Section("source", "In the source", suspects=diagnosis.suspects)
     lacking = f"No frame that {other} holds shows it."
     if other == "the golden":
         lacking += " `--against OLD_BUILD` compares the very frame."

@@ -130,12 +130,12 @@ def _cell(result: Result, album: _Album, states: dict[str, int]) -> dict[str, ob
         "film": [
             {"frame": shot.frame, "image": album.number(shot.path)} for shot in (diagnosis.film if diagnosis else ())
         ],
-        "pace": _thin(result.frame_ms),
+        "pace": thinned(result.frame_ms),
         "state": states.setdefault(state, len(states)),
     }
 
 
-def _thin(times: list[float]) -> list[float]:
+def thinned(times: list[float]) -> list[float]:
     """The worst of each stretch, so that no spike is lost."""
     step = max(1, math.ceil(len(times) / _PLOT_POINTS))
     return [max(times[start : start + step]) for start in range(0, len(times), step)]

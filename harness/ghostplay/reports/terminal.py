@@ -3,7 +3,6 @@
 import time
 from pathlib import Path
 
-from rich.table import Table
 from rich.text import Text
 
 from ghostplay.compare.matrix import weigh_rows
@@ -79,23 +78,16 @@ class Terminal(Output):
 
     def _show_matrix(self, results: list[Result]) -> None:
         rows, by_recording = matrix(results)
-        table = Table(box=None, pad_edge=False)
-        for heading in ["recording", "frames", *rows, "state digest"]:
-            table.add_column(plain(heading), overflow="fold", justify="right" if heading == "frames" else "left")
+        lines = []
         for name, cells in by_recording.items():
             digests = {result.state_digest for result in cells.values() if result.state_digest}
-            table.add_row(
-                plain(name),
-                f"{max(result.frames for result in cells.values()):,}",
-                *(_cell(cells[row]) if row in cells else "" for row in rows),
-                Text("differs", "red") if len(digests) > 1 else plain("".join(digests)[:12], "dim"),
+            frames = f"{max(result.frames for result in cells.values()):,}"
+            digest = Text("differs", "red") if len(digests) > 1 else plain("".join(digests)[:12], "dim")
+            lines.append(
+                [plain(name), plain(frames), *(_cell(cells[row]) if row in cells else Text() for row in rows), digest]
             )
         self._console.print()
-        # Rich pads every line to the table's width.
-        for segments in self._console.render_lines(table, pad=False) if results else ():
-            line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
-            line.rstrip()
-            self._console.print(line)
+        self.show_table(["recording", "frames", *rows, "state digest"], lines, right=[1])
         self._console.print()
         for row, build in {result.browser: result.build for result in results if result.build}.items():
             self.say(f"{row}: {build}", "dim")

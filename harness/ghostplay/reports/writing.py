@@ -12,6 +12,7 @@ from ghostplay.replay.shards import Shard
 from ghostplay.reports.html import html_report
 from ghostplay.reports.junit import junit_xml
 from ghostplay.reports.markdown import markdown_summary
+from ghostplay.reports.pages import write_linked
 from ghostplay.reports.results_file import FILE_NAME, ResultsFile
 
 
@@ -27,18 +28,17 @@ def write_reports(
     """`folder` gets `report.html`, whose path is returned, and `results.json`. The other files are written if named."""
     data = msgspec.json.encode(ResultsFile(list(results), shard)) + b"\n"
     for path in filter(None, [json, folder / FILE_NAME]):
-        _write(path, data)
+        write_named(path, data)
     if junit:
-        _write(junit, junit_xml(results))
+        write_named(junit, junit_xml(results))
     if markdown:
         # Other steps of the job may have written their summaries there.
         is_shared = markdown.is_file() and markdown == Path(os.environ.get("GITHUB_STEP_SUMMARY", ""))
-        _write(markdown, (markdown.read_bytes() if is_shared else b"") + markdown_summary(results).encode())
-    files.replace(folder / "report.html", html_report(results))
-    return folder / "report.html"
+        write_named(markdown, (markdown.read_bytes() if is_shared else b"") + markdown_summary(results).encode())
+    return write_linked(folder, "report", html_report(results))
 
 
-def _write(path: Path, data: bytes) -> None:
+def write_named(path: Path, data: bytes) -> None:
     if path.exists() and not path.is_file():
         # Such as /dev/stdout, which cannot be replaced.
         path.write_bytes(data)

@@ -323,6 +323,16 @@ export interface Steering {
   spare: number;
 }
 
+export interface Inspection {
+  tally_frame: number;
+  effect_frames: number[];
+  write_frame: number | null;
+  compared: number[];
+  step_frames: number[];
+  timed: boolean;
+  weigh_frames: number[];
+}
+
 export interface Options {
   checkpoints: number[];
   skip: Record<string, [number, number][]>;
@@ -339,6 +349,8 @@ export interface Options {
   probes: boolean;
   spots: Spot[];
   steering: Steering | null;
+  inspection: Inspection | null;
+  timed_frames: number;
   viewport: [number, number] | null;
   scale: number | null;
   user_agent: string | null;
@@ -443,6 +455,29 @@ export interface Find {
   likeness: number;
 }
 
+export interface Tally {
+  site: number;
+  count: number;
+  frames: number;
+  first: number;
+  last: number;
+  ms: number;
+}
+
+export interface Effect {
+  frame: number;
+  oracle: string;
+  subject: string;
+  stack: string;
+}
+
+export interface Weight {
+  frame: number;
+  site: number;
+  bytes: number;
+  path: string;
+}
+
 export interface Checked {
   frame: number;
   key: string;
@@ -500,6 +535,11 @@ export interface Batch {
   last_texts?: string[];
   landmarks?: Landmark[];
   finds?: Find[];
+  tallies?: Tally[];
+  effects?: Effect[];
+  steps?: ([number, number, string | null])[];
+  writes?: [number, unknown][];
+  weights?: Weight[];
   checked?: Checked[];
   injected_faults?: TraceEvent[];
   features?: [number, number, number][];

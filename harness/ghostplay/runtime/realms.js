@@ -16,6 +16,7 @@ import { shadowRoots } from "./input/targets.js";
 import { installTouch } from "./input/touch.js";
 import { installWidgets } from "./input/widgets.js";
 import { installWindow } from "./input/window.js";
+import { installInspection } from "./inspection/install.js";
 import { dom, watch, watchDetached } from "./kernel/dom.js";
 import { installErrors } from "./kernel/errors.js";
 import { installHandles } from "./kernel/handles.js";
@@ -210,4 +211,5 @@ export function tame(realm) {
   watchDetached(realm);
   installOracles(realm);
   installRoute(realm);
+  installInspection(realm);
 }

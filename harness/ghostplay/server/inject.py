@@ -19,8 +19,8 @@ from ghostplay.server.isolation import EMBEDDER_POLICY, reopened_stage
 from ghostplay.server.rewriting.edits import edited
 from ghostplay.server.rewriting.pages import ascii_compatible, declared_charset, page_edits
 from ghostplay.server.rewriting.positions import script_shifts, shifts_of
-from ghostplay.server.rewriting.scripts import rewrite_script, script_edits
 from ghostplay.server.session import Session
+from ghostplay.server.source import note_served
 
 RUNTIME_PATH = bundle.RUNTIME_PATH
 _WORKER = re.compile(r"[?&]__ghostplay=(classic|module)$")
@@ -37,6 +37,7 @@ _DROPPED = (
 
 def answer(request: Request, session: Session) -> Response:
     if worker := _WORKER.search(request.environ["RAW_URI"]):
+        session.observation.has_workers = True
         return _worker_script(request, request.environ["RAW_URI"][: worker.start()], worker[1], session)
     # Only a navigation asks for XHTML.
     is_page = "xhtml" in request.headers.get("Accept", "")
@@ -44,7 +45,7 @@ def answer(request: Request, session: Session) -> Response:
     # A page holds this run's settings, and a file that was never seen whole has no digest yet.
     # The game's server knows nothing of probes, so it cannot say if the browser's copy of a script has them.
     cached = request.headers.get("If-None-Match")
-    if is_page or known is None or (session.probing and not known):
+    if is_page or known is None or (session.rewriter.has_probes and not known):
         request.environ.pop("HTTP_IF_NONE_MATCH", None)
     # A date counts whole seconds, within which a file may have been built again.
     request.environ.pop("HTTP_IF_MODIFIED_SINCE", None)
@@ -65,9 +66,7 @@ def answer(request: Request, session: Session) -> Response:
     kind = response.mimetype or ""
     if changed := session.answers.changed(request, response):
         session.observation.untamed.add(changed)
-    is_file = is_page or "Last-Modified" in response.headers or "ETag" in response.headers
-    if is_file and response.status_code == 200 and response.is_sequence:
-        session.observation.files[request.path] = zlib.crc32(response.get_data())
+    note_served(request, response, is_page, session.files, session.observation)
     has_failed = note_failed_file(request, response, session.observation)
     if is_page:
         session.opened(request.path, response)
@@ -83,7 +82,7 @@ def answer(request: Request, session: Session) -> Response:
         is_image = kind.startswith(("image/", "font/")) or kind == "application/octet-stream"
         known = hashlib.sha1(request.path.encode() + response.get_data()).hexdigest()[:12] if is_image else ""
         session.files[request.full_path] = known
-        if session.probing and kind.endswith("script"):
+        if session.rewriter.has_probes and kind.endswith("script"):
             response.set_etag(f"probed-{zlib.crc32(response.get_data()):08x}-{response.content_length}")
             if cached == response.headers["ETag"]:
                 response = Response(status=304, headers=response.headers)
@@ -108,10 +107,10 @@ def _add_runtime(request: Request, response: Response, session: Session, cookies
     # A stack does not say which load of a URL it is from, so the tag is as long in each, whatever cookies came.
     padding = " " * (-len(news) % _COOKIE_ROOM)
     # Runs with other options must give the same stacks, so there the page's first line goes on in a fixed column.
-    padding += "\n" * session.options.probes
+    padding += "\n" * session.rewriter.has_probes
     tag = f'<script src="{RUNTIME_PATH}" data-boot="{boot}"{padding}></script>'
     page = ascii_compatible(response.get_data())
-    rewrite = session.probing.rewriter(request.path, page) if session.probing else None
+    rewrite = session.rewriter.for_file(_target(request), page)
     edits = page_edits(page, tag, response.headers.getlist("Content-Security-Policy"), request.host, rewrite)
     charset = response.mimetype_params.get("charset") or declared_charset(page)
     session.positions.charsets[request.host_url[:-1] + _target(request)] = charset
@@ -125,9 +124,9 @@ def _rewrite_script(request: Request, response: Response, session: Session) -> N
     # A classic script that names no encoding is read in its page's.
     if not charset and request.headers.get("Sec-Fetch-Mode") == "no-cors":
         charset = session.positions.charsets.get(request.referrer or "")
-    edits = session.probing.rewriter(request.path, source)(source, False) if session.probing else script_edits(source)
+    edits = session.rewriter.for_file(_target(request), source)(source, False)
     session.positions.served(_target(request), script_shifts(source, tuple(edits), charset))
-    response.set_data(edited(source, edits) if session.probing else rewrite_script(source))
+    response.set_data(edited(source, edits))
 
 
 def _ask_game(request: Request, session: Session, load: Load) -> Response:

@@ -3,45 +3,51 @@
 import socket
 import threading
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
-from itertools import chain
-from typing import Any
+from contextlib import suppress
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug.exceptions import Forbidden
-from werkzeug.serving import ThreadedWSGIServer, WSGIRequestHandler
+from werkzeug.serving import ThreadedWSGIServer
 
 from ghostplay.errors import CouldNotRun
 from ghostplay.server.addresses import EVERYWHERE, LOOPBACK, address_behind
 from ghostplay.server.isolation import with_isolation
+from ghostplay.server.keep_alive import KeepAliveHandler
 
-_AT_END = "ghostplay.at_end"
 
+class _Server(ThreadedWSGIServer):
+    def __init__(self, bound: socket.socket, app: WSGIApplication) -> None:
+        self._connections: set[socket.socket] = set()
+        host, port = bound.getsockname()[:2]
+        super().__init__(host, port, app, KeepAliveHandler, fd=bound.fileno())
 
-class _Handler(WSGIRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
+    def get_request(self) -> tuple[socket.socket, object]:
+        connection, address = super().get_request()
+        self._connections.add(connection)
+        return connection, address
 
-    def run_wsgi(self) -> None:
-        with ExitStack() as self._at_end:
-            super().run_wsgi()
+    def close_request(self, request: object) -> None:
+        assert isinstance(request, socket.socket)
+        self._connections.discard(request)
+        request.close()
 
-    def make_environ(self) -> WSGIEnvironment:
-        return super().make_environ() | {_AT_END: self._at_end}
-
-    def log(self, type: str, message: str, *args: Any) -> None:
-        pass
+    def server_close(self) -> None:
+        """An answer that is on its way is finished, but no connection takes another request."""
+        for connection in list(self._connections):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RD)
+        super().server_close()
 
 
 class Listener:
-    """`host` is the address or name that browsers ask for. Beyond loopback, `app` must be an `TokenAuth`."""
+    """`host` is the address or name that browsers ask for. Beyond loopback, `app` must be a `TokenAuth`."""
 
     def __init__(self, app: WSGIApplication, host: str = LOOPBACK, port: int = 0) -> None:
         address = address_behind(host)
         try:
             with socket.create_server((address, port), backlog=256) as bound:
-                self._server = ThreadedWSGIServer(address, port, self._guarded, _Handler, fd=bound.fileno())
+                self._server = _Server(bound, self._guarded)
         except OSError as error:
             raise CouldNotRun(f"Could not listen on {address}:{port}: {error.strerror}.") from error
         self._app = with_isolation(app)
@@ -64,11 +70,7 @@ class Listener:
             and (origin is None or urlsplit(origin).netloc in self._hosts)
             and (environ.get("HTTP_SEC_FETCH_SITE") != "cross-site" or environ.get("HTTP_SEC_FETCH_MODE") == "navigate")
         )
-        body = (self._app if is_ours else Forbidden("This server answers only its own pages."))(environ, start)
-        # Werkzeug does not close a body whose browser has reset the connection, so it gets one that needs no closing.
-        if hasattr(body, "close"):
-            environ[_AT_END].callback(body.close)
-        return chain(body)
+        return (self._app if is_ours else Forbidden("This server answers only its own pages."))(environ, start)
 
     def close(self) -> None:
         if self._closed:

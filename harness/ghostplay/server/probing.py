@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.route import Block, Caller
+from ghostplay.server.rewriter import Rewriter
 from ghostplay.server.rewriting.blocks import PROBE
 from ghostplay.server.rewriting.edits import Edit, in_order
 from ghostplay.server.rewriting.pages import Rewrite
@@ -22,17 +23,19 @@ _CALL = re.compile(r"([^?]*).*:(\d+):(\d+)")
 _LINE_END = re.compile(rb"\r\n?|\n")
 
 
-class Probing:
+class Probing(Rewriter):
+    has_probes = True
+
     def __init__(self, observation: Observation) -> None:
-        self._observation, self._lock = observation, threading.Lock()
+        super().__init__(observation)
+        self._lock = threading.Lock()
         self._counted: set[tuple[str, bytes]] = set()
         self._scripts: dict[str, list[tuple[bytes, bool]]] = {}
         """The scripts in each file, and whether each is a library."""
         self._served: dict[str, bytes] = {}
 
-    def rewriter(self, path: str, content: bytes) -> Rewrite:
-        """For the scripts in one file or page. Each gets its usual edits, and its probes."""
-        self._served[path] = content
+    def for_file(self, target: str, content: bytes) -> Rewrite:
+        self._served[path := unquote(target.partition("?")[0])] = content
         return partial(self._edits, path)
 
     def _edits(self, path: str, script: bytes, is_handler: bool) -> tuple[Edit, ...]:

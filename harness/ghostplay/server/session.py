@@ -22,7 +22,10 @@ from ghostplay.server.cookies import CookieJar
 from ghostplay.server.fact_masks import FactMasks
 from ghostplay.server.network import page_rules
 from ghostplay.server.probing import Probing
+from ghostplay.server.rewriter import InspectingRewriter, Rewriter
 from ghostplay.server.rewriting.positions import Positions
+from ghostplay.server.source import build_of
+from ghostplay.trace.gestures import GIVEN
 from ghostplay.trace.schema import Event, Trace
 
 # Browsers give up on a request after a few minutes, so a paused page is told to ask again.
@@ -32,7 +35,6 @@ _LOOK_EVERY = 0.5
 _SILENCE = 3
 # Loads can put off a timeout only this many times over, since a page that is stuck may ask for new ones forever.
 _MOST_TIMEOUTS = 20
-_ASKED_FOR = ("reading", "dialog", "request", "response", "random")
 
 
 class Session:
@@ -55,8 +57,10 @@ class Session:
         self.positions = Positions(files)
         self.arrivals = Arrivals(self.note_progress)
         self._fact_masks = FactMasks(config, self.cookies)
-        self.observation = Observation()
-        self.probing = Probing(self.observation) if options.probes else None
+        self.observation = Observation(source=build_of(config, game, self.cookies))
+        self.rewriter = Probing(self.observation) if options.probes else Rewriter(self.observation)
+        if options.inspection:
+            self.rewriter = InspectingRewriter(self.observation, options.inspection.is_sparse)
         self.has_embedder_policy = False
         self.held_page: Response | None = None
         """The game's answer, kept while the stage is opened again, so that the game is asked only once."""
@@ -91,7 +95,7 @@ class Session:
             ),
             network=page_rules(self.config.network),
             keep_secrets=self.config.game.keep_secrets,
-            readings=[event for event in self.trace.events if event.type in _ASKED_FOR],
+            readings=[event for event in self.trace.events if event.type in GIVEN],
             cookies=cookies,
             first_cookies=self.cookies.starting,
         )
@@ -135,8 +139,8 @@ class Session:
 
     def _take(self, batch: Batch) -> None:
         self.positions.restore(batch)
-        if self.probing:
-            self.probing.read_callers(batch.stacks, self.positions.restored)
+        if isinstance(self.rewriter, Probing):
+            self.rewriter.read_callers(batch.stacks, self.positions.restored)
         batch.facts = self._fact_masks.mask(batch.facts)
         self.observation.add(batch)
         self._heard = time.monotonic()

@@ -1,5 +1,5 @@
 export default {
   base: "./",
   logLevel: "error",
-  build: { minify: true, reportCompressedSize: false },
+  build: { minify: true, sourcemap: true, reportCompressedSize: false },
 };

@@ -8,6 +8,7 @@ from ghostplay.compare.oracles.state import state_values
 from ghostplay.goldens.route import Mark, Marks, Route
 from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.route import Draw
+from ghostplay.source.fingerprints import fingerprints_of
 
 _PAUSE = 2
 # `runtime/route/probes.js` reports a few more than this.
@@ -61,6 +62,7 @@ def route_of(row: str, run: Observation, start: int) -> Route:
         landmarks=run.landmarks,
         callers=[caller.words for caller in run.callers],
         draws=[(caller, position - end, size) for (caller, position, size), end in zip(run.draws, ends, strict=False)],
+        fingerprints=fingerprints_of(run.own_files, run.asset_checksums),
     )
 
 

@@ -3,7 +3,8 @@
 /**
  * @typedef {"matched" | "known" | "diverged" | "unrepeatable" | "error"} Label
  * @typedef {{path: string, expected: string | null, actual: string | null}} Change
- * @typedef {{kind: string, title: string, lines: string[], changes: Change[]}} Section
+ * @typedef {{file: string, line: number | null, function: string, reason: string, is_guess: boolean, code: [number, string][]}} Suspect
+ * @typedef {{kind: string, title: string, lines: string[], changes: Change[], suspects: Suspect[]}} Section
  * @typedef {{frame: number, path: string, images: (number | null)[]}} Pictures  Expected, actual and diff.
  *
  * @typedef {object} Cell

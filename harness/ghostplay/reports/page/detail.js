@@ -4,7 +4,7 @@ import { count, counted, data, MARKS } from "./data.js";
 import { byId, html, section } from "./elements.js";
 import { comparison, filmStrip } from "./pictures.js";
 
-/** @import { Cell, Recording, Section } from "./data.js" */
+/** @import { Cell, Recording, Section, Suspect } from "./data.js" */
 
 /** @param {Section} part @param {string} other */
 function changeTable(part, other) {
@@ -22,11 +22,20 @@ function changeTable(part, other) {
   return html("table", { class: "changes" }, html("thead", {}, head), html("tbody", {}, ...lines));
 }
 
+/** @param {Suspect} suspect */
+function source({ file, line, function: name, reason, is_guess, code }) {
+  const lines = code.map(([number, text]) => html(number === line ? "mark" : "span", { "data-line": number }, text));
+  const place = html("code", {}, line ? `${file}:${line}` : file);
+  const heading = html("p", {}, place, name && ` in ${name}`, is_guess && html("i", {}, "a guess"));
+  return html("div", { class: "suspect" }, heading, html("p", {}, reason), line !== null && html("pre", {}, ...lines));
+}
+
 /** @param {Section} part @param {string} other */
 function told(part, other) {
   const tag = part.kind === "inputs" || part.kind === "errors" ? "pre" : "p";
   const table = part.changes.length > 0 && changeTable(part, other);
-  return section(part.kind, part.title, table, part.lines.length > 0 && html(tag, {}, part.lines.join("\n")));
+  const text = part.lines.length > 0 && html(tag, {}, part.lines.join("\n"));
+  return section(part.kind, part.title, table, text, ...part.suspects.map(source));
 }
 
 /** @param {string} command */
@@ -76,7 +85,7 @@ export function showDetail(recording, column) {
     cell.notes.length > 0 && html("ul", { class: "notes" }, ...cell.notes.map((note) => html("li", {}, note))),
     cell.next && section("next", cell.next[0], reproduction(cell.next[1])),
     timeline(cell),
-    ...parts(["errors", "state"]),
+    ...parts(["source", "errors", "state"]),
     comparison(cell),
     ...parts(["step", "drawing"]),
     filmStrip(cell),

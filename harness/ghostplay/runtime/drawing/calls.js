@@ -1,4 +1,5 @@
 // Folds drawing calls into the frame's digest.
+import { noteEffect } from "../kernel/effects.js";
 import { hashBytes, hashText, mix } from "../kernel/hash.js";
 
 const LOGGED_CALLS = 1000;
@@ -90,6 +91,12 @@ function describe(value) {
   return `${Object.prototype.toString.call(value).slice(8, -1)}#${(hashObject(value) >>> 0).toString(36)}`;
 }
 
+/** @param {string} call */
+function log(call) {
+  calls.log?.push(call);
+  noteEffect("drawing", String(calls.count));
+}
+
 /** @param {object} target @param {string} name @param {number} code  The name's hash. @param {ArrayLike<unknown>} args */
 export function noteCall(target, name, code, args) {
   noteTarget(target);
@@ -100,7 +107,7 @@ export function noteCall(target, name, code, args) {
     if (typeof value === "object" && value) watcher.used(value);
   }
   calls.hash = hash;
-  if (++calls.count <= LOGGED_CALLS && calls.log) calls.log.push(`${name}(${Array.from(args, describe).join(", ")})`);
+  if (++calls.count <= LOGGED_CALLS && calls.log) log(`${name}(${Array.from(args, describe).join(", ")})`);
 }
 
 /** @param {object} target @param {string} name @param {number} code @param {unknown} value */
@@ -108,5 +115,5 @@ export function noteSetting(target, name, code, value) {
   noteTarget(target);
   if (typeof value === "object" && value) watcher.used(value);
   calls.hash = mix(mix(calls.hash, code), hashValue(value));
-  if (++calls.count <= LOGGED_CALLS && calls.log) calls.log.push(`${name} = ${describe(value)}`);
+  if (++calls.count <= LOGGED_CALLS && calls.log) log(`${name} = ${describe(value)}`);
 }

@@ -1,8 +1,9 @@
 // Gives one entry of a trace to the game. Each kind of input registers how.
 
-import { enter } from "../kernel/clock.js";
+import { enter, pace } from "../kernel/clock.js";
 import { isHeld, released } from "../kernel/loads.js";
 import { freeze, phases } from "../kernel/phases.js";
+import { real } from "../kernel/real.js";
 
 /**
  * @import { Steps } from "../kernel/boot.js"
@@ -35,7 +36,9 @@ export function* deliver(entry) {
   if (isHeld()) yield* released();
   beforeInput();
   for (const allows of phases.input) if (!allows(entry)) return;
+  const began = real.now();
   const steps = receive(entry);
+  pace.spent += real.now() - began;
   if (steps) yield* steps;
   yield;
 }

@@ -1,6 +1,6 @@
 // Runs one frame, after its input. `kernel/phases.js` lists the phases and their steps.
 import { boot, options } from "../kernel/boot.js";
-import { advanceTo, clock, observer } from "../kernel/clock.js";
+import { advanceTo, clock, observer, pace } from "../kernel/clock.js";
 import { report } from "../kernel/link.js";
 import { hasPending, isHeld, released, settle } from "../kernel/loads.js";
 import { persistent } from "../kernel/persistence.js";
@@ -14,10 +14,6 @@ const rateFault = boot.hunt.faults.filter((line) => line.type === "fault").find(
 /** The display may be faster or slower than the trace, whose frames still number input and digests. */
 const rate = rateFault?.values[0] ?? options.display_rate ?? fps;
 const display = persistent("display", { paints: 0 });
-
-// The game's own time is reported as a mean over this many frames: browsers' clocks are too coarse for one.
-const TIMED_FRAMES = 30;
-let spent = 0;
 
 /** @returns {Steps} */
 export function* runFrame() {
@@ -34,7 +30,7 @@ export function* runFrame() {
     }
   }
   if (rate !== fps) yield* advanceTo((frame * 1000) / fps + clock.lag);
-  spent += real.now() - began;
+  pace.spent += real.now() - began;
   freeze();
   if (hasPending()) {
     yield* settle();
@@ -44,8 +40,8 @@ export function* runFrame() {
   observer.reading = true;
   for (const observe of phases.observe) observe();
   observer.reading = false;
-  if (frame % TIMED_FRAMES === 0) {
-    report("frame_ms", Math.round((spent / TIMED_FRAMES) * 1000) / 1000);
-    spent = 0;
+  if (frame % options.timed_frames === 0) {
+    report("frame_ms", Math.round((pace.spent / options.timed_frames) * 1000) / 1000);
+    pace.spent = 0;
   }
 }

@@ -1,4 +1,5 @@
 // What the game logs as an error. Each message is reported once, at its first frame.
+import { noteEffect } from "../kernel/effects.js";
 import { describe } from "../kernel/failures.js";
 import { defineOracle } from "../kernel/oracles.js";
 import { wrap } from "../kernel/patch.js";
@@ -30,6 +31,7 @@ defineOracle("console", (realm, reportFact) => {
     if (logged.gists.includes(gist)) return;
     logged.gists.push(gist);
     reportFact(subject, text);
+    noteEffect("console", subject);
   }
   wrap(realm.console, "error", (native) => (...values) => {
     note("console.error", values);

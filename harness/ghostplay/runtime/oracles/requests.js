@@ -1,5 +1,7 @@
 // What the game sends in each frame: calls to an API, beacons, and messages on sockets.
+
 import { boot } from "../kernel/boot.js";
+import { noteEffect } from "../kernel/effects.js";
 import { defineOracle } from "../kernel/oracles.js";
 import { wrap, wrapConstructor } from "../kernel/patch.js";
 import { persistent } from "../kernel/persistence.js";
@@ -54,7 +56,11 @@ function queryOf(url) {
 }
 
 /** @param {string} verb @param {string} url @param {unknown} content */
-const note = (verb, url, content) => void sent.calls.push([`${verb} ${portable(addressOf(url))}`, content]);
+function note(verb, url, content) {
+  const subject = `${verb} ${portable(addressOf(url))}`;
+  sent.calls.push([subject, content]);
+  noteEffect("requests", subject);
+}
 
 /** @param {string} method @param {string} url */
 function isCall(method, url) {

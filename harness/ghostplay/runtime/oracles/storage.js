@@ -1,4 +1,5 @@
 // What Web Storage, the game's cookies and IndexedDB hold at the end of each frame in which that has changed.
+import { noteEffect } from "../kernel/effects.js";
 import { hashText } from "../kernel/hash.js";
 import { defineOracle } from "../kernel/oracles.js";
 import { override } from "../kernel/patch.js";
@@ -21,7 +22,10 @@ const saves = persistent("saves", {
 });
 
 /** @param {string} subject @param {unknown[]} outlines */
-const save = (subject, outlines) => void saves.unsure.push([portable(subject), outlines]);
+function save(subject, outlines) {
+  saves.unsure.push([portable(subject), outlines]);
+  noteEffect("storage", subject);
+}
 
 /** @param {string} text */
 const outlineOf = (text) => (/^(0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) : outline(parsed(portable(text))));

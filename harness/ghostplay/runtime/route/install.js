@@ -12,7 +12,7 @@ export function installRoute(realm) {
   if (options.probes) installProbes(realm);
   if (options.route || options.goals.some((goal) => typeof goal !== "string")) watchCanvasText(realm);
   if (realm !== self) return;
-  if (options.probes) installCallers();
+  if (options.probes && !options.hunting) installCallers();
   if (options.route) installLastTexts();
   if (options.goals.length) installGoals();
   if (options.spots.length) installLandmarks();

@@ -28,7 +28,7 @@ _OWN_TAIL = 15_000
 
 
 @dataclass(frozen=True)
-class Site:
+class Slot:
     """A block's place in the script."""
 
     span: Span
@@ -44,59 +44,74 @@ class Site:
         return [(at, at, text % (PROBE % key)), *closing]
 
 
-def captures(tree: "Node") -> dict[str, list["Node"]]:
+def captures(tree: "Node", query: str = _QUERY, start: int = 0) -> dict[str, list["Node"]]:
+    """Those that end after `start`."""
     from tree_sitter import QueryCursor
 
-    return QueryCursor(_query()).captures(tree)
+    cursor = QueryCursor(_compiled(query))
+    cursor.set_byte_range(start, tree.end_byte + 1)
+    return cursor.captures(tree)
 
 
 @cache
-def _query() -> "Query":
+def _compiled(query: str) -> "Query":
     from tree_sitter import Query
 
-    return Query(javascript(), _QUERY)
+    return Query(javascript(), query)
 
 
-def function_site(function: "Node") -> Site | None:
+def function_slot(function: "Node") -> Slot | None:
     """There is none for what the parser could not read, or for asm.js, which must keep its form."""
     body = function.child_by_field_name("body")
     if not body or function.has_error:
         return None
     if body.type != "statement_block":
-        return Site(function.byte_range, (0, 0), (body.start_byte, b"(%b,"), body.end_byte)
+        return Slot(function.byte_range, (0, 0), (body.start_byte, b"(%b,"), body.end_byte)
     start = body.start_byte + 1
-    for index in range(body.named_child_count):
-        statement = body.named_child(index)
+    for statement in map(body.named_child, range(body.named_child_count)):
         if statement and statement.type == "comment":
             continue
-        directive = statement.named_child(0) if statement and statement.type == "expression_statement" else None
-        if not statement or not directive or directive.type != "string":
+        if not statement or not is_directive(statement):
             break
-        if b"use asm" in (directive.text or b""):
+        if b"use asm" in (statement.text or b""):
             return None
         start = statement.end_byte
-    return Site(function.byte_range, (0, 0), (start, b";%b;"))
+    return Slot(function.byte_range, (0, 0), (start, b";%b;"))
 
 
-def branch_sites(choice: "Node") -> Iterator[Site]:
+def is_directive(statement: "Node") -> bool:
+    """Such as "use strict", before which nothing may stand."""
+    first = statement.named_child(0) if statement.type == "expression_statement" else None
+    return bool(first and first.type == "string")
+
+
+def branch_slots(choice: "Node") -> Iterator[Slot]:
     """A minifier turns `if` into `&&`, `||` and `?:`, so those count too where they stand as statements."""
     if choice.has_error:
         return
     if choice.type == "expression_statement":
-        yield from _operator_sites(choice)
+        yield from _operator_slots(choice)
     elif choice.type == "if_statement":
         condition, other = choice.child_by_field_name("condition"), choice.child_by_field_name("alternative")
         for arm in (choice.child_by_field_name("consequence"), other and other.named_children[-1]):
-            if arm and condition and arm.type == "statement_block":
-                yield Site(arm.byte_range, condition.byte_range, (arm.start_byte + 1, b"%b;"))
-            elif arm and condition and arm.type != "if_statement":
-                yield Site(arm.byte_range, condition.byte_range, (arm.start_byte, b" if(%b);else "))
+            if arm and condition and arm.type != "if_statement":
+                yield statement_slot(arm, condition.byte_range)
     elif colon := next((child for child in choice.children if child.type == ":"), None):
         label = (choice.start_byte, colon.start_byte)
-        yield Site((colon.end_byte, choice.end_byte), label, (colon.end_byte, b"%b;"))
+        yield Slot((colon.end_byte, choice.end_byte), label, (colon.end_byte, b"%b;"))
 
 
-def _operator_sites(statement: "Node") -> Iterator[Site]:
+def statement_slot(body: "Node", condition: Span) -> Slot:
+    """For the body of a branch or a loop, which may have no braces."""
+    is_block = body.type == "statement_block"
+    return Slot(body.byte_range, condition, (body.start_byte + is_block, b"%b;" if is_block else b" if(%b);else "))
+
+
+def expression_slot(expression: "Node", condition: Span) -> Slot:
+    return Slot(expression.byte_range, condition, (expression.start_byte, b"(%b,"), expression.end_byte)
+
+
+def _operator_slots(statement: "Node") -> Iterator[Slot]:
     pending = [statement]
     while pending:
         node = pending.pop()
@@ -110,7 +125,7 @@ def _operator_sites(statement: "Node") -> Iterator[Site]:
         for arm in filter(None, arms):
             pending.append(arm)
             if condition and arm.type != "ternary_expression":
-                yield Site(arm.byte_range, condition.byte_range, (arm.start_byte, b"(%b,"), arm.end_byte)
+                yield expression_slot(arm, condition.byte_range)
 
 
 def library_spans(tree: "Node") -> list[Span]:

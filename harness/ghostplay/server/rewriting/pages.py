@@ -40,6 +40,10 @@ Rewrite = Callable[[bytes, bool], Sequence[Edit]]
 """Gives a script's edits. It is told whether the script is an attribute's handler."""
 
 
+def usual_edits(script: bytes, _is_handler: bool) -> Sequence[Edit]:
+    return script_edits(script)
+
+
 def ascii_compatible(page: bytes) -> bytes:
     """The same text, in an encoding that can be edited as bytes."""
     if page.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -55,10 +59,10 @@ def declared_charset(page: bytes) -> str:
 
 
 def page_edits(
-    page: bytes, runtime: str, policies: list[str], host: str, rewrite: Rewrite | None = None
+    page: bytes, runtime: str, policies: list[str], host: str, rewrite: Rewrite = usual_edits
 ) -> tuple[Edit, ...]:
     """`runtime` is the tag to put first. `policies` are the page's Content-Security-Policy headers."""
-    edits, rewritten = _markup_edits(page, rewrite) if rewrite else _usual_edits(page)
+    edits, rewritten = _markup_edits(page, rewrite)
 
     def admitted(policy: str) -> bytes:
         return _ascii(f'"{html.escape(admit_runtime(policy, host, rewritten))}"')
@@ -92,10 +96,6 @@ def _ascii(markup: str) -> bytes:
 
 
 @lru_cache(maxsize=32)
-def _usual_edits(page: bytes) -> tuple[list[Edit], dict[bytes, bytes]]:
-    return _markup_edits(page, lambda script, _: script_edits(script))
-
-
 def _markup_edits(page: bytes, rewrite: Rewrite) -> tuple[list[Edit], dict[bytes, bytes]]:
     """The edits of tags and scripts, and what each inline script that changed has become."""
     edits, rewritten = [], {}

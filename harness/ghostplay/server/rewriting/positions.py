@@ -9,12 +9,12 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 import msgspec
+from msgspec.structs import replace
 
 from ghostplay.protocol.batch import Batch
 from ghostplay.server.rewriting.edits import Edit
-
-Place = tuple[int, int]
-"""A line and a column, both from 1. Engines count a column in UTF-16 units."""
+from ghostplay.source.build import IN_STACK
+from ghostplay.source.maps import Place
 
 
 class Shift(NamedTuple):
@@ -27,8 +27,6 @@ class Shift(NamedTuple):
     adds_tags: bool
 
 
-# The page has taken its origin out of each URL.
-_IN_STACK = re.compile(r"(?<![^\s(@])(/[^\s<]*?):(\d{1,9})(?::(\d{1,9}))?(?![^\s),])")
 _MOST_REDIRECTS = 20
 # WebKit's stacks leave out the query.
 _ANY_QUERY = "?*"
@@ -56,11 +54,12 @@ class Positions:
         """Correct the positions in a batch's stacks."""
         for error in batch.errors:
             error.stack = self.restored(error.stack)
+        batch.effects = [replace(effect, stack=self.restored(effect.stack)) for effect in batch.effects]
         if batch.failure:
             batch.failure = self.restored(batch.failure)
 
     def restored(self, stack: str) -> str:
-        return _IN_STACK.sub(self._restored, stack)
+        return IN_STACK.sub(self._restored, stack)
 
     def _restored(self, found: re.Match[str]) -> str:
         line, column = original(self._shifts(found[1]), (int(found[2]), int(found[3] or 1)))

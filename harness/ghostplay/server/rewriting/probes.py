@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ghostplay.protocol.route import Block
-from ghostplay.server.rewriting.blocks import Site, Span, branch_sites, captures, function_site, library_spans
+from ghostplay.server.rewriting.blocks import Slot, Span, branch_slots, captures, function_slot, library_spans
 from ghostplay.server.rewriting.edits import Edit
 from ghostplay.server.rewriting.syntax import parse
 
@@ -39,7 +39,7 @@ class _Scope:
 
     end: int
     name: str = ""
-    site: Site | None = None
+    slot: Slot | None = None
     label: int = 0
     is_closed: bool = False
     """No probe may go into it."""
@@ -47,12 +47,12 @@ class _Scope:
     sums: list[int] = field(default_factory=lambda: [0])
     """Of the digests of its words up to each place, so that their order does not count."""
 
-    def key(self, source: bytes, site: Site) -> int:
-        spans = [[bisect_left(self.places, at) for at in span] for span in (site.span, site.condition)]
+    def key(self, source: bytes, slot: Slot) -> int:
+        spans = [[bisect_left(self.places, at) for at in span] for span in (slot.span, slot.condition)]
         parts: list[object] = [self.sums[end] - self.sums[start] for start, end in spans]
-        parts.append(self.label if site is self.site else "branch")
-        if sum(end - start for start, end in spans) < _FEW_WORDS and not (site is self.site and self.label):
-            texts = (source[start : min(end, start + _SHAPE_BYTES)] for start, end in (site.span, site.condition))
+        parts.append(self.label if slot is self.slot else "branch")
+        if sum(end - start for start, end in spans) < _FEW_WORDS and not (slot is self.slot and self.label):
+            texts = (source[start : min(end, start + _SHAPE_BYTES)] for start, end in (slot.span, slot.condition))
             parts += [_NAMES_AND_LAYOUT.sub(b"", text) for text in texts]
         return zlib.crc32(repr(parts).encode()) % _KEYS
 
@@ -88,32 +88,32 @@ def _probed(source: bytes, is_library: bool) -> Probed:
     # A function comes before the words and statements that start where it does.
     nodes = [(node.start_byte, kind != "function", kind, node) for kind in found for node in found[kind]]
     nodes.sort(key=lambda item: item[:2])
-    scopes, sites, words = [_Scope(len(source) + 1)], [], []
+    scopes, slots, words = [_Scope(len(source) + 1)], [], []
     for start, _, kind, node in nodes:
         while start >= scopes[-1].end:
             scopes.pop()
         scope = scopes[-1]
         if kind == "function":
             scopes.append(scope := _function_scope(source, node, scope, _is_within(libraries, start)))
-            sites += [(scope, scope.site)] if scope.site else []
+            slots += [(scope, scope.slot)] if scope.slot else []
         elif kind == "choice":
             if not scope.is_closed and not _is_within(libraries, start):
-                sites += [(scope, site) for site in branch_sites(node)]
+                slots += [(scope, slot) for slot in branch_slots(node)]
         else:
             words.append((start, digest := zlib.crc32(source[start : node.end_byte]), scope.end))
             # Numbers are what a designer tunes, so they have no part in a key.
             if kind == "word":
                 scope.places.append(start)
                 scope.sums.append(scope.sums[-1] + digest)
-    keyed = [(scope.key(source, site), scope, site) for scope, site in sites]
+    keyed = [(scope.key(source, slot), scope, slot) for scope, slot in slots]
     copies = Counter(key for key, _, _ in keyed)
     blocks: dict[int, Block] = {}
-    for key, scope, site in keyed:
-        if _is_within(libraries, site.span[0]):
+    for key, scope, slot in keyed:
+        if _is_within(libraries, slot.span[0]):
             blocks.setdefault(key, Block("library", scope.name, copies[key]))
         else:
-            blocks[key] = Block("function" if site is scope.site else "branch", scope.name, copies[key])
-    return Probed([edit for key, _, site in keyed for edit in site.edits(key)], blocks, words)
+            blocks[key] = Block("function" if slot is scope.slot else "branch", scope.name, copies[key])
+    return Probed([edit for key, _, slot in keyed for edit in slot.edits(key)], blocks, words)
 
 
 def _is_within(spans: list[Span], place: int) -> bool:
@@ -134,6 +134,6 @@ def _function_scope(source: bytes, node: "Node", outer: _Scope, is_library: bool
         owner, name = found[1] or b"", found[3]
         label = zlib.crc32(name) if found[2] or found[4] else 0
     parts = [part.decode(errors="replace") for part in (owner, name) if len(part) >= _REAL_NAME]
-    site = None if outer.is_closed else function_site(node)
-    is_asm = outer.is_closed or not (site or node.has_error)
-    return _Scope(node.end_byte, ".".join(parts) if len(name) >= _REAL_NAME else outer.name, site, label, is_asm)
+    slot = None if outer.is_closed else function_slot(node)
+    is_asm = outer.is_closed or not (slot or node.has_error)
+    return _Scope(node.end_byte, ".".join(parts) if len(name) >= _REAL_NAME else outer.name, slot, label, is_asm)

@@ -41,7 +41,6 @@ LARGE_BYTES = 50_000
 _parsing_large = threading.Lock()
 
 
-@lru_cache(maxsize=256)
 def rewrite_script(source: bytes) -> bytes:
     return edited(source, script_edits(source))
 

@@ -1,4 +1,5 @@
 // Turns what is audible in each frame into facts: a start, a change or a stop. `compare/oracles/sound.py` reads them.
+import { noteEffect, stackNow } from "../../kernel/effects.js";
 import { real } from "../../kernel/real.js";
 
 /**
@@ -13,7 +14,7 @@ import { real } from "../../kernel/real.js";
  * @property {"cut" | "ran out"} [end]  The voice is over. When it runs out follows from its start, and is not reported.
  * @typedef {{last: number | string, frames: number, sum: number, unreported: number}} Track
  *   One quality. It has changed in each of the last `frames`, and `sum` adds up the `unreported` values.
- * @typedef {{hear: () => Hearing, content: Content | null, slot: number, tracks: Map<string, Track>}} Voice
+ * @typedef {{hear: () => Hearing, content: Content | null, slot: number, tracks: Map<string, Track>, stack: string}} Voice
  *   It has a `content` while it is audible. Its `slot` tells it from others that play the same.
  */
 
@@ -29,7 +30,7 @@ const voices = new Map();
 
 /** @param {object} player @param {() => Hearing} hear  Called at the end of each frame, until it tells of an end. */
 export function addVoice(player, hear) {
-  if (!voices.has(player)) voices.set(player, { hear, content: null, slot: 0, tracks: new Map() });
+  if (!voices.has(player)) voices.set(player, { hear, content: null, slot: 0, tracks: new Map(), stack: stackNow() });
 }
 
 /** @param {number | string} value */
@@ -73,9 +74,10 @@ function changes({ tracks }, qualities) {
 }
 
 /** @param {Voice} voice @param {"start" | "change" | "stop"} event @param {Qualities} news @param {ReportFact} reportFact */
-function tell({ content, slot }, event, news, reportFact) {
-  if (content && (event !== "change" || Object.keys(news).length))
-    reportFact(content.name, real.stringify([event, content.id, slot, news]));
+function tell({ content, slot, stack }, event, news, reportFact) {
+  if (!content || (event === "change" && !Object.keys(news).length)) return;
+  reportFact(content.name, real.stringify([event, content.id, slot, news]));
+  noteEffect("sound", content.name, stack);
 }
 
 /** @param {Voice} voice @param {Content} content @param {Hearing} hearing @param {ReportFact} reportFact */

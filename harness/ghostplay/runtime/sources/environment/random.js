@@ -1,10 +1,13 @@
 // One seeded stream behind Math.random and crypto. The generator is sfc32.
+
 import { boot } from "../../kernel/boot.js";
 import { observer } from "../../kernel/clock.js";
+import { noteEffect } from "../../kernel/effects.js";
 import { pin, wrap } from "../../kernel/patch.js";
 import { persistent } from "../../kernel/persistence.js";
 
 const { seed } = boot.header;
+const isInspected = Boolean(boot.options.inspection);
 /** Near seeds give near streams until the words are stirred, which takes the counter this far. */
 const STIRRED = 16;
 const STRIDE = 256;
@@ -56,6 +59,7 @@ function count(size) {
     stream.jump += 2;
   }
   draws.before?.(size);
+  if (isInspected) noteEffect("random", String(stream.calls));
   stream.calls++;
 }
 

@@ -2,6 +2,7 @@
 
 import { iframes, shownFrames } from "../../input/targets.js";
 import { boot } from "../../kernel/boot.js";
+import { noteEffect } from "../../kernel/effects.js";
 import { soon } from "../../kernel/loads.js";
 import { fire, override } from "../../kernel/patch.js";
 import { persistent } from "../../kernel/persistence.js";
@@ -32,6 +33,7 @@ const owners = new WeakMap();
 /** The game's other windows hear of a change. @param {object} storage @param {string | null} key @param {string | null} oldValue @param {string | null} newValue */
 function announce(storage, key, oldValue, newValue) {
   storageVersion++;
+  noteEffect("storage", key ?? "");
   if (!iframes.size || (key !== null && oldValue === newValue)) return;
   const owner = owners.get(storage);
   const name = contents.get(storage) === areas.localStorage ? "localStorage" : "sessionStorage";
