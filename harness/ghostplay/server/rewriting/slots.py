@@ -81,9 +81,9 @@ def _outside_loops(found: list[Found], choices: list["Node"]) -> Iterator[Found]
             yield one
 
 
-def _nesting(found: Found) -> tuple[int, int, int]:
+def _nesting(found: Found) -> tuple[int, bool, int, int]:
     start, end = found.slot.span
-    return start, -end, ("script", "branch", "statement", "value", "function").index(found.kind)
+    return start, found.kind != "script", -end, ("script", "branch", "statement", "value", "function").index(found.kind)
 
 
 def _is_nameable(node: "Node") -> bool:
