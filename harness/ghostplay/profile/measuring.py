@@ -80,7 +80,7 @@ class _Side:
 def _measure(new: _Side, old: _Side | None) -> Profile:
     timing = _time_in_turn(new, old)
     memory, old_memory = new.weigh(), old.weigh() if old else None
-    is_slower = bool(old) and timing.ratio >= SLOWER
+    is_slower = timing.ratio >= SLOWER
     leaks = memory.bytes_per_frame - max(0, old_memory.bytes_per_frame if old_memory else 0) >= LEAK
     found = [f"It takes {timing.ratio:.1f} times as long as the old build."] * is_slower
     found += [f"It leaks {size(memory.bytes_per_frame)} a frame."] * leaks

@@ -47,7 +47,7 @@ class Timing:
 
     @property
     def ratio(self) -> float:
-        return self._ratio(self._new, self._old)
+        return self._ratio(self._new, self._old) if self._old else 1.0
 
     @property
     def is_settled(self) -> bool:
