@@ -52,6 +52,8 @@ def with_suspects(result: Result, failed: Failed, worker: BrowserWorker, pool: P
     diagnosis, frame = result.diagnosis, result.first_bad_frame
     if not diagnosis or not frame or diagnosis.cause not in _IN_THE_CODE or result.known:
         return result
+    # A screenshot may differ by its fonts alone, and does not tell the frame in which the code went wrong.
+    frame = min((seen.frame for seen in diagnosis.sightings if seen.oracle != "pixels"), default=frame)
     search = _Search(failed, diagnosis, min(frame, failed.cell.trace.frames), worker, pool)
     suspects = search.suspects()
     notes = [*result.notes, *[_OUT_OF_TIME] * search.is_cut_short]
@@ -90,7 +92,9 @@ class _Search:
             clues += Edits(fingerprints, self._run, inspected).clues(diagnosis, frame, deeds, frames)
         if not old and not any(clue.weight > PARTING for clue in clues) and (other := self._other_side()):
             partings, _ = self._partings(inspected, compared, *other)
-        clues += partings
+        # That the runs differ at the deed itself goes without saying.
+        done = {deed.clue.position.whole_line for deed in deeds[:2]}
+        clues += [*partings[:1], *(clue for clue in partings[1:] if clue.position.whole_line not in done)]
         guesses = [*mentions(failed.comparison.differences[0].message, self._run), *newly_run(frame, inspected)]
         return suspects_from(clues if any(clue.weight >= PARTING for clue in clues) else clues + guesses, sites)
 

@@ -23,6 +23,7 @@ _STEP = b"0..__gs?.(%d)"
 _VALUE = b"(0..__gv??((k,v)=>v))(%d,("
 _KEY_BYTES = 6
 _OWN_NAME = re.compile(r"(?:(?:async|function|static|get|set)\b[\s*]*(?=[\w$#]))*([\w$#]+)")
+_DROPPED_NAME = re.compile(r"(?:async\s+)?function[\s*]+([\w$]+)")
 _NAME_BEFORE = re.compile(r"([\w$#]+)\s*[:=]\s*(?:async\s*)?\(?\Z")
 _HAS_CODE = re.compile(r"[\w\"'`/]")
 _parsing = threading.Lock()
@@ -106,7 +107,8 @@ def _function_names(
             named = own_position(found.name) if found.name is not None else None
             text, column = position.file.line(position.line), position.column - 1
             name = named and _OWN_NAME.match(named.file.line(named.line), named.column - 1)
-            name = name or _NAME_BEFORE.search(text, max(0, column - 80), column)
+            # A minifier drops a name that nothing uses.
+            name = name or _DROPPED_NAME.match(text, column) or _NAME_BEFORE.search(text, max(0, column - 80), column)
             around.append((found.slot.span[1], outer := name[1] if name else outer))
         yield outer, found.kind == "function" and not name
 

@@ -66,6 +66,8 @@ def find_slots(tree: "Node", source: bytes, start: int, is_sparse: bool) -> tupl
     found = [one for one in found if not any(first <= one.slot.span[0] < end for first, end in closed)]
     # A minifier may join several lines' values in one `return`, which then is no sign of any one line.
     tokens = [n.start_byte for n in nodes.get("token", ()) if n.type != "return_statement" or not n.named_child_count]
+    # It may also drop a function's name, which then leaves its first line with no token.
+    tokens += [one.slot.span[0] for one in found if one.kind == "function"]
     found.sort(key=_nesting)
     return list(_outside_loops(found, nodes.get("choice", []))) if is_sparse else found, sorted(tokens)
 
