@@ -60,6 +60,7 @@ VISIBLE = [
     f"<iframe id=e></iframe>{RUN}e.contentDocument.body.innerHTML='<b>«a|b»</b>'",
 ]
 HARMLESS = [
+    "<svg><path d='«M4 4L20 4L20 20A6 6 0 0 1 9 20ZM30 30Q31 40 45 30|m4,4 16,0v16a6 6 0 01-11 0zm26 26q1 10 15 0»'/>",
     "<p «id=a class=b|data-x=1 aria-label=y»>7",
     f"<«div|section» style='{BOX}'>a",
     f"«|<div><div>»<div style='{BOX}'>a</div>",

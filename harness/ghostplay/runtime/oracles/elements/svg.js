@@ -1,6 +1,7 @@
 // SVG shapes, and the gradients, symbols and clips that they refer to.
 import { hashText } from "../../kernel/hash.js";
 import { fileHash } from "./contents.js";
+import { absolutePath } from "./paths.js";
 import { ADDRESS, SVG_PAINT, valuesOf } from "./styles.js";
 
 export const SVG = "http://www.w3.org/2000/svg";
@@ -8,9 +9,9 @@ export const SVG = "http://www.w3.org/2000/svg";
 export const DEFINITIONS =
   /^(defs|symbol|clipPath|mask|marker|pattern|filter|\w+Gradient|title|desc|metadata|style|script)$/;
 export const SHAPES = /^(path|rect|circle|ellipse|line|polyline|polygon|use|image)$/;
-const GEOMETRY = /^(d|points|[xy][12]?|[cr][xy]|r|width|height|pathLength|preserveAspectRatio)$/;
-const NAMES = /^(id|class|style|role|tabindex|(data|aria)-.*|(xlink:)?href|xmlns.*)$/;
-const SHAPE_STYLE = [...SVG_PAINT, ..."d x y cx cy r rx ry".split(" ")];
+const GEOMETRY = /^(points|[xy][12]?|[cr][xy]|r|width|height|pathLength|preserveAspectRatio)$/;
+const NAMES = /^(d|id|class|style|role|tabindex|(data|aria)-.*|(xlink:)?href|xmlns.*)$/;
+const SHAPE_STYLE = [...SVG_PAINT, ..."x y cx cy r rx ry".split(" ")];
 const DEFINED_STYLE = [
   ...SHAPE_STYLE,
   ..."display visibility opacity transform filter clip-path clip-rule mask-image color font stop-color stop-opacity flood-color flood-opacity".split(
@@ -49,9 +50,17 @@ function attributesOf(element, counts) {
   return `${element.localName} ${linked} ${names.map((name) => `${name}=${element.getAttribute(name)}`)}`;
 }
 
+/** Not every engine has `d` as a style. @param {Element} element @param {CSSStyleDeclaration} style */
+function pathOf(element, style) {
+  if (element.localName !== "path") return "";
+  const styled = style.getPropertyValue("d");
+  return absolutePath(styled ? (styled.split('"')[1] ?? "") : (element.getAttribute("d") ?? ""));
+}
+
 /** @param {Element} element @returns {string} */
 function definitionText(element) {
-  const style = withDefinitions(element, valuesOf(computed.call(self, element), DEFINED_STYLE));
+  const own = computed.call(self, element);
+  const style = withDefinitions(element, valuesOf(own, DEFINED_STYLE)) + pathOf(element, own);
   const within = element.firstElementChild ? Array.from(element.children, definitionText) : "";
   const text = /^(text|tspan|textPath)$/.test(element.localName) ? element.textContent : "";
   return `${attributesOf(element, (name) => !NAMES.test(name))} ${style} ${text} (${within})`;
@@ -67,10 +76,9 @@ export function shapePaint(element, style) {
     e = 0,
     f = 0,
   } = /** @type {SVGGraphicsElement} */ (element).getScreenCTM?.() ?? {};
-  // Where an engine has `d` as a style, that form does not depend on whether the path was written in relative steps.
-  const geometry = attributesOf(element, (name) =>
-    name === "d" ? !style.getPropertyValue("d") : GEOMETRY.test(name) || /^(d[xy]|rotate|startOffset)$/.test(name),
-  );
+  const geometry =
+    attributesOf(element, (name) => GEOMETRY.test(name) || /^(d[xy]|rotate|startOffset)$/.test(name)) +
+    pathOf(element, style);
   const paint =
     withDefinitions(element, valuesOf(style, SHAPE_STYLE)) + (element.localName === "use" ? style.color : "");
   const stroke = style.stroke === "none" ? 0 : Number.parseFloat(style.strokeWidth);
