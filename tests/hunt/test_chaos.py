@@ -29,6 +29,13 @@ PLANTED = {
     "double": ("let at = 0; press = () => { ok &&= last - at > 50; at = last; }", None),
     "cancel": ("let down = 0; press = () => { ok &&= ++down < 2; }; onkeyup = () => down--;", None),
     "storage": ("press = () => { try { localStorage.setItem('best', 1); } catch { ok = false; } }", "storage is"),
+    "context": (
+        """const gl = document.createElement("canvas").getContext("webgl"), buffer = gl.createBuffer();
+        gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+        gl.canvas.addEventListener("webglcontextlost", event => event.preventDefault());
+        gl.canvas.addEventListener("webglcontextrestored", () => { ok = gl.isBuffer(buffer); });""",
+        "WebGL contexts are lost",
+    ),
 }
 FRAGILE = f'{ONE_ROW}[invariants]\nok = "ok"\n[chaos]\nrecovery = 0.1'
 

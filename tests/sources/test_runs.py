@@ -93,17 +93,41 @@ UNTAMED = {
     "WeakRef": "new WeakRef({})",
     "SubtleCrypto.generateKey()": "crypto.subtle.generateKey({ name: 'AES-GCM', length: 128 }, true, ['encrypt'])",
     "AnalyserNode.getByteFrequencyData()": "new AnalyserNode(new AudioContext).getByteFrequencyData(Uint8Array.of())",
-    "BaseAudioContext.createScriptProcessor()": "new AudioContext().createScriptProcessor(256)",
-    "a MessagePort shared with a worker": "new Worker('idle.js').postMessage(0, [new MessageChannel().port1])",
     "FinalizationRegistry": "new Worker('collects.js')",
     "the <marquee> element": "document.body.append(document.createElement('marquee'))",
 }
 
 
 def test_what_is_untamed_is_noticed_when_it_is_used(game):
-    files = {"idle.js": "", "collects.js": "new FinalizationRegistry(() => {})"}
+    files = {"collects.js": "new FinalizationRegistry(() => {})"}
     runs = observe(game({"index.html": page(";".join(UNTAMED.values()))} | files), make_trace(3))
     assert {row: (run.untamed, run.errors) for row, run in runs.items()} == dict.fromkeys(runs, (set(UNTAMED), []))
+
+
+def test_threads_that_block_on_shared_memory_still_run(game):
+    script = """
+      var heard = [];
+      const cells = new Int32Array(new SharedArrayBuffer(4)), worker = new Worker("thread.js");
+      worker.onmessage = ({ data }) => {
+        heard.push(data);
+        Atomics.store(cells, 0, 7);
+        Atomics.notify(cells, 0);
+      };
+      worker.postMessage(cells);"""
+    thread = """onmessage = ({ data }) => {
+      postMessage("waiting");
+      Atomics.wait(data, 0, 0);
+      postMessage(data[0]);
+      Atomics.wait(data, 0, 7);
+    }"""
+    project = game({"index.html": page(script), "thread.js": thread}, "heard", "isolated = true")
+    save_trace(project, "threads", make_trace(1))
+    # WebKitGTK has no shared memory.
+    for row in ("chromium", "firefox"):
+        with project.play("threads", row) as playback:
+            while len(playback.run_to(playback.frame + 5).state) < 2 and playback.frame < 20_000:
+                pass
+            assert (playback.state, playback.observation.untamed) == (["waiting", 7], {"threads that share memory"})
 
 
 def test_an_unrepeatable_result_names_the_untamed_source(game):

@@ -46,6 +46,8 @@ def cause_of(comparison: Comparison, now: Circumstances) -> tuple[Cause, list[st
         return "config", [f"The goldens were made with {made_with}."]
     if golden.version == 1 and "newer-state-form" in run.traits and found[0].oracle == "state":
         return "format", ["`state` holds an object with a `toJSON`, a request or a socket, which is now read anew."]
+    if golden.version == 1 and "newly-tamed" in run.traits and found[0].oracle in ("state", "drawing", "random"):
+        return "format", ["The game uses a feature that is now replayed differently, as the changelog tells."]
     if now.mode:
         return now.mode, []
     # A row that has agreed with the golden before cannot blame its setup.

@@ -40,6 +40,8 @@ class Game(Table):
     wsgi: str | None = None
     entry: str | None = None
     state: str | None = None
+    isolated: bool = False
+    """Serve `dir` with the headers that shared memory needs."""
     keep_secrets: bool = False
     """Let passwords, tokens and cookies into new traces."""
     # The rest goes into the first line of each new trace.

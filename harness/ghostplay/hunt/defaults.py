@@ -6,4 +6,4 @@ CHAOS_RUNS = 16
 FUZZ_RUNS = 120
 SHRINK_RUNS = 1000
 FINDING_SHRINK_RUNS = 150
-FAULTS = ("network", "uneven", "stall", "rate", "hide", "reload", "double", "cancel", "storage")
+FAULTS = ("network", "uneven", "stall", "rate", "hide", "reload", "double", "cancel", "storage", "context")

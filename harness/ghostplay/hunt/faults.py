@@ -137,6 +137,12 @@ def _storage(trace: Trace, plan: Plan) -> Trace:
     return insert(trace, _fault(frame, ("storage-full", "storage-failing")[plan.turn % 2]))
 
 
+def _context(trace: Trace, plan: Plan) -> Trace:
+    return insert(
+        trace, *(_fault(frame, "context-lost", (100, 1000)[plan.turn % 2]) for frame in _frames(trace, plan, 1))
+    )
+
+
 # Those that change the input come first, and so are timed by what was played.
 FAULTS: dict[str, Callable[[Trace, Plan], Trace]] = {
     "double": _double,
@@ -147,6 +153,7 @@ FAULTS: dict[str, Callable[[Trace, Plan], Trace]] = {
     "uneven": _uneven,
     "rate": _rate,
     "storage": _storage,
+    "context": _context,
     "network": _network,
 }
 
@@ -179,6 +186,8 @@ def _describe(event: Event) -> str | None:
             return f"frames come up to {values[0]:g} ms late"
         case "stall":
             return f"the page stalls for {values[0]:g} ms"
+        case "context-lost":
+            return f"WebGL contexts are lost for {values[0]:g} ms"
         case "display-rate":
             return f"the display runs at {values[0]:g} Hz"
     return {"storage-full": "storage is full", "storage-failing": "storage is denied"}.get(event.key or "")

@@ -233,7 +233,7 @@ export interface ScreenshotEntry {
 export interface FaultEntry {
   type: "fault";
   frame?: number;
-  key: "answer-lost" | "calm" | "display-rate" | "message-delayed" | "message-lost" | "network" | "no-frames" | "request-delayed" | "request-lost" | "stall" | "storage-failing" | "storage-full" | "uneven-frames";
+  key: "answer-lost" | "calm" | "context-lost" | "display-rate" | "message-delayed" | "message-lost" | "network" | "no-frames" | "request-delayed" | "request-lost" | "stall" | "storage-failing" | "storage-full" | "uneven-frames";
   values: number[];
   method?: string;
   url?: string;
@@ -526,7 +526,7 @@ export interface Batch {
   untamed?: string[];
   blocked?: string[];
   notes?: string[];
-  traits?: ("engine-bound" | "leaving" | "newer-state-form" | "pressed-the-unreachable" | "read-skipped-paint" | "started" | "state" | "state-changed" | "webgl" | "webgl-refused")[];
+  traits?: ("engine-bound" | "leaving" | "newer-state-form" | "newly-tamed" | "pressed-the-unreachable" | "read-skipped-paint" | "started" | "state" | "state-changed" | "webgl" | "webgl-refused")[];
   read_back?: string[];
   violations?: Violation[];
   onsets?: [number, number][];

@@ -30,6 +30,8 @@ import { installDevice } from "./sources/environment/device.js";
 import { installLocale } from "./sources/environment/locale.js";
 import { installRandom } from "./sources/environment/random.js";
 import { installUntamed } from "./sources/environment/untamed.js";
+import { installContextLoss } from "./sources/graphics/context-loss.js";
+import { installFences } from "./sources/graphics/fences.js";
 import { installBackgrounds } from "./sources/loading/backgrounds.js";
 import { installFonts } from "./sources/loading/fonts.js";
 import { installImages } from "./sources/loading/images.js";
@@ -42,6 +44,7 @@ import { installStreams } from "./sources/loading/streams.js";
 import { installAudio } from "./sources/media/audio.js";
 import { installAudioDecoding } from "./sources/media/audio-decoding.js";
 import { installAudioParams } from "./sources/media/audio-params.js";
+import { installScriptProcessors } from "./sources/media/audio-processors.js";
 import { installMedia } from "./sources/media/media-controls.js";
 import { installFetch } from "./sources/network/fetch.js";
 import { installSockets } from "./sources/network/sockets.js";
@@ -56,6 +59,7 @@ import { installCookies } from "./sources/storage/cookies.js";
 import { installDatabases } from "./sources/storage/databases.js";
 import { installStorage } from "./sources/storage/storage.js";
 import { installMessages } from "./sources/threads/messages.js";
+import { installPorts } from "./sources/threads/ports.js";
 import { installWorkers } from "./sources/threads/workers.js";
 import { installAnimationControls } from "./sources/time/animation-controls.js";
 import { installAnimations } from "./sources/time/animations.js";
@@ -85,9 +89,12 @@ const EVERYWHERE = [
   installXhr,
   installImports,
   installFonts,
+  installPorts,
   installMessages,
   installWorkers,
   installDatabases,
+  installFences,
+  installContextLoss,
   installUntamed,
 ];
 /** Listeners hear an event in this order, so input comes before what follows from it. @type {Source[]} */
@@ -127,6 +134,7 @@ const IN_WINDOWS = [
   installAudio,
   installAudioDecoding,
   installAudioParams,
+  installScriptProcessors,
   installMedia,
   installDialogs,
   installServiceWorkers,

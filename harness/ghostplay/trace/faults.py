@@ -16,6 +16,7 @@ KEYS: dict[str, dict[str, list[tuple[int, int]]]] = {
         "stall": [_MS],
         "no-frames": [(0, 2**31)],
         "display-rate": [(1, 1000)],
+        "context-lost": [_MS],
         "storage-full": [],
         "storage-failing": [],
         "calm": [],

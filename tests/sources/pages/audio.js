@@ -100,3 +100,16 @@ check("offline rendering completes", [0.5, true], async () => {
   const [event, buffer] = await Promise.all([next(offline, "complete"), offline.startRendering()]);
   return [buffer.getChannelData(0)[200], event.renderedBuffer === buffer];
 });
+
+tamed("a script processor is asked for each block while it is connected", [5, 0, 480], async () => {
+  const context = new AudioContext({ sampleRate: 48000 });
+  const node = context.createScriptProcessor(2048, 0, 2);
+  const blocks = heard(node, "audioprocess");
+  node.connect(context.destination);
+  await sleep(230);
+  const count = blocks.length;
+  const { outputBuffer } = await next(node, "audioprocess");
+  node.disconnect();
+  await sleep(100);
+  return [count, blocks.length - count - 1, outputBuffer.sampleRate / 100];
+});

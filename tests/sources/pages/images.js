@@ -119,3 +119,11 @@ check("an iframe's load events wait for its images", [3, 3], async () => {
   await next(iframe, "load");
   return [iframe.contentWindow.widthAtLoad, iframe.contentDocument.images[0].width];
 });
+
+check("an image that is still loading makes no pattern", [null, true], async () => {
+  const context = document.createElement("canvas").getContext("2d");
+  const image = Object.assign(new Image(), { src: "/made/red.png?pattern" });
+  const before = context.createPattern(image, "repeat");
+  await next(image, "load");
+  return [before, context.createPattern(image, "repeat") instanceof CanvasPattern];
+});

@@ -52,18 +52,14 @@ check("stand-ins have the members of the engine's own, in the same places", [], 
 );
 
 check("every interface lists the same members with for...in", [], () => {
-  // These would tell one machine from another.
-  const removed = /^lacks (Navigator\.(deviceMemory|connection)|Performance\.memory)$/;
   const names = untamed((realm) => Object.getOwnPropertyNames(realm).filter((name) => /^[A-Z]/.test(name)));
   const listed = (realm) =>
     names.map((name) => [name, ...keysIn(realm[name]?.prototype), ...keysIn(realm[name])].sort().join(" "));
   const [own, ours] = [untamed(listed), listed(self)];
-  return names
-    .flatMap((name, at) => {
-      const [before, after] = [own[at].split(" "), ours[at].split(" ")];
-      return before.filter((key) => !after.includes(key)).map((key) => `lacks ${name}.${key}`);
-    })
-    .filter((line) => !removed.test(line));
+  return names.flatMap((name, at) => {
+    const [before, after] = [own[at].split(" "), ours[at].split(" ")];
+    return before.filter((key) => !after.includes(key)).map((key) => `lacks ${name}.${key}`);
+  });
 });
 
 check("a response and an event list their members, and own none", [true, true, 0, true, ["isTrusted"]], async () => {

@@ -69,3 +69,36 @@ check("a worker that is ended, or ends itself, says no more", [[], ["message"]],
   await sleep(50);
   return events;
 });
+
+check("a port carries messages to a worker and back, also those that were waiting", [2, 3], async () => {
+  const worker = new Worker(
+    blobOf("onmessage = ({ data: { port } }) => { port.onmessage = (e) => port.postMessage(e.data + 1) }"),
+  );
+  const { port1, port2 } = new MessageChannel();
+  const answers = [];
+  port1.onmessage = ({ data }) => answers.push(data);
+  port1.postMessage(1);
+  worker.postMessage({ port: port2 }, [port2]);
+  port1.postMessage(2);
+  while (answers.length < 2) await next(port1, "message");
+  worker.terminate();
+  return answers;
+});
+
+check("two workers talk over a channel, and send a port of their own through it", ["from afar", 8], async () => {
+  const maker = new Worker(
+    blobOf(`onmessage = ({ ports: [port] }) => {
+      const { port1, port2 } = new MessageChannel(), bytes = new ArrayBuffer(8);
+      port.postMessage(0, [port2]);
+      port1.postMessage(["from afar", bytes], [bytes]);
+    }`),
+  );
+  const hearer = new Worker(
+    blobOf(`onmessage = ({ ports: [port] }) => {
+      port.onmessage = ({ ports: [inner] }) => { inner.onmessage = ({ data }) => postMessage([data[0], data[1].byteLength]) };
+    }`),
+  );
+  const { port1, port2 } = new MessageChannel();
+  maker.postMessage(0, [port1]);
+  return await ask(hearer, 0, [port2]).finally(() => maker.terminate());
+});

@@ -6,6 +6,7 @@ import { wrap } from "../kernel/patch.js";
 import { noteCall } from "./calls.js";
 import { cleared, clearOncePerFrame, coverWithMarker, natives } from "./clearing.js";
 import { makeStale, markIfStale } from "./markers.js";
+import { rangeOf } from "./ranges.js";
 import { noteReads, skips, surfaceOf } from "./surfaces.js";
 
 const PAINTS = /^(clear$|clearBuffer|drawArrays|drawElements|drawRange|multiDraw|blitFramebuffer)/;
@@ -61,30 +62,25 @@ function preludeOf(name) {
   };
 }
 
-/** Only the part of a buffer that is uploaded counts. @param {any[]} args */
-function uploaded([target, offset, data, from = 0, count = 0]) {
-  return [target, offset, data?.subarray ? data.subarray(from, count ? from + count : undefined) : data];
-}
-
 /** @param {any} owner  A context's prototype, or an extension. @param {object} [context]  The extension's context. */
 function hashMethods(owner, context) {
   const members = Object.getOwnPropertyDescriptors(context ? Object.getPrototypeOf(owner) : owner);
   natives.set(owner, members);
-  for (const [name, { value }] of Object.entries(members)) {
-    if (typeof value !== "function" || QUERIES.test(name)) continue;
+  for (const name of Object.keys(members)) {
+    if (typeof members[name].value !== "function" || QUERIES.test(name)) continue;
     const code = hashText(name);
     const paints = PAINTS.test(name);
     const prelude = preludeOf(name);
-    const uploads = name === "bufferSubData";
+    const ranged = rangeOf(name);
     wrap(
       owner,
       name,
-      () =>
+      (native) =>
         function (...args) {
-          noteCall(context ?? this, name, code, uploads ? uploaded(args) : args);
+          noteCall(context ?? this, name, code, ranged ? ranged(args, context ?? this) : args);
           if (prelude) prelude(context ?? this, args);
           if (paints && leavesOut(context ?? this)) return;
-          return value.apply(this, args);
+          return native.apply(this, args);
         },
     );
   }

@@ -8,6 +8,7 @@ import { override, wrap } from "../kernel/patch.js";
 import { persistent } from "../kernel/persistence.js";
 import { addStep } from "../kernel/phases.js";
 import { real } from "../kernel/real.js";
+import { contexts, loseContexts } from "../sources/graphics/context-loss.js";
 import { storageGuard } from "../sources/storage/storage.js";
 
 /** @import { FaultEntry } from "../protocol.js" */
@@ -43,6 +44,7 @@ function disturbFrames() {
   });
   receivers.set("fault", ({ key, values }) => {
     if (key === "stall") stall(values[0]);
+    if (key === "context-lost") loseContexts(values[0]);
   });
 }
 
@@ -87,5 +89,6 @@ function alreadyOver() {}
 
 export function installFaults() {
   disturbFrames();
+  if (faults.some(({ key }) => key === "context-lost")) contexts.all = new Set();
   if (faults.some(({ key }) => key.startsWith("storage"))) disturbStorage();
 }

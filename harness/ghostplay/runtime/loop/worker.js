@@ -1,14 +1,21 @@
 // Inside a worker: do what is due whenever the page gives a turn, and report back. `sources/threads/workers.js` is the other side.
 import { boot } from "../kernel/boot.js";
 import { advanceTo, clock, nextDue } from "../kernel/clock.js";
-import { seal } from "../kernel/link.js";
+import { reportOnce, seal } from "../kernel/link.js";
 import { hasPending, settle } from "../kernel/loads.js";
-import { listen, pin, withhold } from "../kernel/patch.js";
+import { listen, pin, withhold, wrap } from "../kernel/patch.js";
 import { real } from "../kernel/real.js";
-import { detach, receive } from "../sources/threads/workers.js";
+import { land, ship } from "../sources/threads/ports.js";
+import { isA, transferOf } from "../sources/threads/transfers.js";
 import { paint, wantsPaint } from "../sources/time/timers.js";
 
 /** @import { Reply, Turn, TurnReport } from "../sources/threads/workers.js" */
+
+/** Threaded Wasm blocks by an instruction, which nothing can stand in for. @param {unknown} data */
+const sharesWasmMemory = (data) =>
+  [data, ...(Array.isArray(data) || isA("Object")(data) ? Object.values(Object(data)) : [])].some(
+    (part) => part instanceof WebAssembly.Memory && isA("SharedArrayBuffer")(part.buffer),
+  );
 
 /** @returns {import("../kernel/boot.js").Steps} */
 export function serveTurns() {
@@ -23,11 +30,35 @@ export function serveTurns() {
   let wake = () => {};
   let closed = false;
   let painted = clock.now;
+  let isFree = false;
+  function report(now = clock.now) {
+    const due = Math.min(nextDue(), hasPending() || wantsPaint() ? now + frameMs : Infinity);
+    const untamed = seal()
+      .splice(0)
+      .flatMap((batch) => batch.untamed ?? []);
+    const sent = replies.splice(0);
+    const transfer = sent.flatMap((reply) => ("transfer" in reply ? reply.transfer : []));
+    post({ replies: sent, due, closed, isFree, untamed }, transfer);
+  }
+  /** A thread that blocks would wait for the page, while the page waits for the end of its turn. */
+  function runFree() {
+    if (isFree) return;
+    isFree = true;
+    reportOnce("untamed", "threads that share memory");
+    report();
+  }
+  /** @type {import("../sources/threads/ports.js").Carry} */
+  const carry = (parcel) => {
+    replies.push(parcel);
+    if (isFree) report();
+  };
+  wrap(Atomics, "wait", (native) => (...args) => {
+    runFree();
+    return native(...args);
+  });
   pin(scope, "name", boot.worker?.name);
-  pin(
-    scope,
-    "postMessage",
-    (/** @type {unknown} */ data, /** @type {unknown} */ transfer) => void replies.push(detach(data, transfer)),
+  pin(scope, "postMessage", (/** @type {unknown} */ data, /** @type {unknown} */ transfer) =>
+    ship(carry, { data, transfer: transferOf(transfer) }),
   );
   pin(scope, "close", () => {
     closed = true;
@@ -53,19 +84,12 @@ export function serveTurns() {
         painted = now;
         yield* paint();
       }
-      if (message) receive(scope, message);
+      if (message && sharesWasmMemory(message.data)) runFree();
+      if (message) land(scope, message, carry);
       yield;
       clock.frame++;
       yield* settle();
-      const due = Math.min(nextDue(), hasPending() || wantsPaint() ? now + frameMs : Infinity);
-      const untamed = seal()
-        .splice(0)
-        .flatMap((batch) => batch.untamed ?? []);
-      const sent = replies.splice(0);
-      post(
-        { replies: sent, due, closed, untamed },
-        sent.flatMap((reply) => ("transfer" in reply ? reply.transfer : [])),
-      );
+      report(now);
     }
   })();
 }

@@ -29,6 +29,7 @@ for _kind, _suffixes in {
 }.items():
     for _suffix in _suffixes.split():
         _TYPES.add_type(_kind, _suffix)
+_ISOLATION = {"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp"}
 
 
 def game_factory(config: Config) -> Callable[[], WSGIApplication]:
@@ -44,7 +45,7 @@ def game_factory(config: Config) -> Callable[[], WSGIApplication]:
             raise BadInput(
                 f"{config.path}: the game's folder {game.dir} does not exist. Build the game, or mend `dir`."
             )
-        folder = _folder_app(game.dir.resolve(), config.paths.results.resolve())
+        folder = _folder_app(game.dir.resolve(), config.paths.results.resolve(), _ISOLATION if game.isolated else {})
         return lambda: folder
     return app_factory(config)
 
@@ -67,7 +68,7 @@ def base_path(config: Config) -> str:
     return (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
 
 
-def _folder_app(root: Path, results: Path) -> WSGIApplication:
+def _folder_app(root: Path, results: Path, headers: dict[str, str]) -> WSGIApplication:
     @Request.application
     def serve(request: Request) -> Response:
         name = request.path[1:] + ("index.html" if request.path.endswith("/") else "")
@@ -90,6 +91,7 @@ def _folder_app(root: Path, results: Path) -> WSGIApplication:
         # The file says what its encoding is.
         response.content_type = kind
         del response.headers["Content-Disposition"]
+        response.headers.update(headers)
         if is_build:
             response.vary.add("Sec-Fetch-Dest")
         # Any other archive the game unpacks itself.

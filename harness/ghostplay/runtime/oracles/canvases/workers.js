@@ -1,5 +1,6 @@
 // What a worker paints reaches the page in real time, so its pixels cannot be read. It sends a digest of its calls.
 import { calls, noteCall } from "../../drawing/calls.js";
+import { rangeOf } from "../../drawing/ranges.js";
 import { hashText, mix } from "../../kernel/hash.js";
 import { soon } from "../../kernel/loads.js";
 import { afterCall, wrap, wrapConstructor } from "../../kernel/patch.js";
@@ -23,9 +24,9 @@ function tellSoon() {
 function hashCalls(prototype) {
   for (const [name, { value, set }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
     if (!set && (!value || /^(constructor|get|is)/.test(name))) continue;
-    const code = hashText(name);
-    afterCall(prototype, name, (/** @type {object} */ target, args) => {
-      noteCall(target, name, code, args);
+    const [code, ranged] = [hashText(name), rangeOf(name)];
+    afterCall(prototype, name, (/** @type {WebGL2RenderingContext} */ target, args) => {
+      noteCall(target, name, code, ranged?.(args, target) ?? args);
       tellSoon();
     });
   }

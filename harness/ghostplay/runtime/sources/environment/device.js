@@ -1,11 +1,13 @@
 // What the page can learn about the machine. The user agent is the real one or the row's: code may branch on it.
 import { boot, options } from "../../kernel/boot.js";
+import { reportOnce } from "../../kernel/link.js";
 import { override, pin, withhold, wrap } from "../../kernel/patch.js";
 
 /** @import { Realm } from "../../kernel/boot.js" */
 
 const { touch, viewport } = boot.header;
 const CORES = 4;
+const MEMORY = Object.freeze({ totalJSHeapSize: 64e6, usedJSHeapSize: 32e6, jsHeapSizeLimit: 2 ** 31 });
 /** Each media feature that depends on the machine, and the values that hold. @type {Record<string, string>} */
 const FEATURES = {
   pointer: touch ? "coarse" : "fine",
@@ -70,13 +72,27 @@ function tamePage(realm) {
   realm.document.adoptedStyleSheets = [sheet];
 }
 
+/** Only where the engine has them, since a game may branch on that. @param {object | undefined} prototype @param {object} values */
+function fixValues(prototype, values) {
+  for (const [name, value] of Object.entries(values)) {
+    if (!prototype || !(name in prototype)) continue;
+    override(prototype, name, () => () => {
+      reportOnce("traits", "newly-tamed");
+      return value;
+    });
+  }
+}
+
 /** @param {any} realm */
 export function installDevice(realm) {
   const { prototype } = realm.Navigator ?? realm.WorkerNavigator;
   override(prototype, "hardwareConcurrency", () => () => CORES);
   if (options.user_agent) override(prototype, "userAgent", () => () => options.user_agent);
   override(prototype, "onLine", () => () => true);
-  for (const name of ["deviceMemory", "connection"]) delete prototype[name];
+  fixValues(prototype, { deviceMemory: 8 });
+  fixValues(realm.NetworkInformation?.prototype, { effectiveType: "4g", downlink: 10, rtt: 50, saveData: false });
+  fixValues(realm.Performance.prototype, { memory: MEMORY });
+  if (realm.navigator.connection) withhold(realm.navigator.connection, ["change"]);
   if (!realm.document) return;
   override(prototype, "webdriver", () => () => false);
   tamePage(realm);

@@ -30,7 +30,6 @@ const METHODS = [
   "AnalyserNode.getFloatFrequencyData",
   "AnalyserNode.getByteTimeDomainData",
   "AnalyserNode.getFloatTimeDomainData",
-  "BaseAudioContext.createScriptProcessor",
   "Clipboard.read",
   "Clipboard.readText",
   "CredentialsContainer.get",
@@ -55,9 +54,6 @@ const METHODS = [
   "StorageManager.getDirectory",
   "SubtleCrypto.generateKey",
   "WakeLock.request",
-  "WebGL2RenderingContext.clientWaitSync",
-  "WebGL2RenderingContext.getQueryParameter",
-  "WebGL2RenderingContext.getSyncParameter",
   "XRSystem.requestSession",
 ];
 
@@ -84,7 +80,7 @@ export function installUntamed(realm) {
     const [owner, name] = path.split(".");
     notice(realm[owner]?.prototype, name, `${path}()`);
   }
-  for (const name of ["wait", "waitAsync"]) notice(realm.Atomics, name, `Atomics.${name}()`);
+  notice(realm.Atomics, "waitAsync", "Atomics.waitAsync()");
   for (const name of ["showOpenFilePicker", "showSaveFilePicker", "showDirectoryPicker"])
     notice(realm, name, `${name}()`);
   notice(realm.Notification, "requestPermission", "Notification.requestPermission()");

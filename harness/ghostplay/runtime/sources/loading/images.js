@@ -20,8 +20,9 @@ const MAX_DATA_URLS = 1000;
 /** What takes an image's pixels, beside `drawImage`. */
 const READERS = [
   ["CanvasRenderingContext2D", "createPattern"],
-  ["WebGLRenderingContext", "texImage2D"],
-  ["WebGL2RenderingContext", "texImage2D"],
+  ["OffscreenCanvasRenderingContext2D", "createPattern"],
+  ...["texImage2D", "texSubImage2D"].map((name) => ["WebGLRenderingContext", name]),
+  ...["texImage2D", "texSubImage2D", "texImage3D", "texSubImage3D"].map((name) => ["WebGL2RenderingContext", name]),
 ];
 const UNLOADED = { complete: false, naturalWidth: 0, naturalHeight: 0, width: 0, height: 0 };
 /** Each element's latest load. @type {WeakMap<object, Pending>} */
@@ -187,7 +188,8 @@ export function installImages(realm) {
       name,
       (native) =>
         function (...args) {
-          return native.apply(this, args.map(pixelsOf));
+          if (!args.some(isLoading)) return native.apply(this, args.map(pixelsOf));
+          return name === "createPattern" ? null : undefined;
         },
     );
   }

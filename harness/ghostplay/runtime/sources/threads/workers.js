@@ -4,18 +4,20 @@ import { after, clock } from "../../kernel/clock.js";
 import { reportFailedLoad, reportThrown } from "../../kernel/errors.js";
 import { workerError } from "../../kernel/failures.js";
 import { reportOnce } from "../../kernel/link.js";
-import { whenDone } from "../../kernel/loads.js";
+import { soon, whenDone } from "../../kernel/loads.js";
 import { fire, listen, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
-import { giveUp, isA, isPort, transferOf } from "./messages.js";
+import { land, ship } from "./ports.js";
+import { transferOf } from "./transfers.js";
 
 /** @import { Realm } from "../../kernel/boot.js" */
 
 /**
- * @typedef {{data: unknown, transfer: Transferable[]}} Message
- * @typedef {{now: number, message?: Message}} Turn  What the page posts to a worker.
- * @typedef {Message | {error: {message: string, lineno: number}}} Reply
- * @typedef {{replies: Reply[], due: number, closed: boolean, untamed: string[]}} TurnReport  What the worker posts back.
+ * @import { Parcel } from "./ports.js"
+ * @typedef {{now: number, message?: Parcel}} Turn  What the page posts to a worker.
+ * @typedef {Parcel | {error: {message: string, lineno: number}}} Reply
+ * @typedef {{replies: Reply[], due: number, closed: boolean, isFree: boolean, untamed: string[]}} TurnReport
+ *   What the worker posts back.
  *
  * @typedef {object} Link
  * @property {URL} url
@@ -23,6 +25,7 @@ import { giveUp, isA, isPort, transferOf } from "./messages.js";
  * @property {((answer: TurnReport | null) => void)[]} waiting  One for each turn that the worker has yet to report on.
  * @property {{run: unknown} | null} timer
  * @property {boolean} closed  It takes no more turns. This may be learnt in real time, so the game must not see it.
+ * @property {boolean} isFree  It may block on shared memory, so nobody waits for its turns.
  * @property {boolean} dead  The game has ended it, and hears no more from it.
  */
 
@@ -33,60 +36,40 @@ const blobs = new Map();
 const { createObjectURL } = URL;
 let started = 0;
 
-/** Firefox blanks a canvas once it collects any handle that has passed it on, and `detach` makes one more. */
-const canvasHandles = new Set();
+/** @param {Worker} worker @returns {import("./ports.js").Carry} */
+const towards = (worker) => (parcel) => turn(worker, parcel);
 
-const isBitmap = isA("ImageBitmap");
-
-/** Take a message from its sender now, as `postMessage` does. @param {unknown} data @param {any} given @returns {Message} */
-export function detach(data, given) {
-  const all = transferOf(given);
-  all.filter(isPort).forEach(giveUp);
-  // WebKitGTK crashes when it frees a bitmap that was moved between threads, so these are copied and closed.
-  const transfer = all.filter((item) => !isBitmap(item));
-  const message = real.structuredClone({ data, transfer }, { transfer });
-  for (const bitmap of all.filter(isBitmap)) bitmap.close();
-  for (const canvas of message.transfer.filter(isA("OffscreenCanvas"))) canvasHandles.add(canvas);
-  return message;
+/** @param {Worker} worker @param {Link} link @param {TurnReport | undefined} answer @returns {import("../../kernel/boot.js").Steps} */
+function* hear(worker, link, answer) {
+  if (!answer || link.dead) return;
+  for (const name of answer.untamed) reportOnce("untamed", name);
+  if (link.timer) link.timer.run = null;
+  if (answer.due < Infinity) link.timer = after(Math.max(0, answer.due - clock.now), () => turn(worker));
+  for (const reply of answer.replies) {
+    if (link.dead) return;
+    if (!("error" in reply)) land(worker, reply, towards(worker));
+    else if (fire(worker, "error", { ...reply.error, cancelable: true }, ErrorEvent))
+      reportThrown("error", workerError(reply.error.message, link.url), "");
+    yield;
+  }
 }
 
-/** @param {EventTarget} target @param {Message} message */
-export const receive = (target, { data, transfer }) =>
-  fire(target, "message", { data, ports: transfer.filter(isPort) }, MessageEvent);
-
-/** Let the worker run up to now, with a message or without. @param {Worker} worker @param {Message} [message] */
+/** Let the worker run up to now, with a message or without. @param {Worker} worker @param {Parcel} [message] */
 function turn(worker, message) {
   const link = /** @type {Link} */ (links.get(worker));
   if (link.closed) return;
+  link.post({ now: clock.now, message }, message?.transfer ?? []);
+  if (link.isFree) return;
   /** @type {TurnReport | undefined} */
   let answer;
   const done = new real.Promise((resolve) => link.waiting.push(resolve)).then((given) => {
     answer = given;
   });
-  link.post({ now: clock.now, message }, message?.transfer ?? []);
-  whenDone(
-    "a worker",
-    done,
-    function* () {
-      if (!answer || link.dead) return;
-      for (const name of answer.untamed) reportOnce("untamed", name);
-      if (link.timer) link.timer.run = null;
-      if (answer.due < Infinity) link.timer = after(Math.max(0, answer.due - clock.now), () => turn(worker));
-      for (const reply of answer.replies) {
-        if (link.dead) return;
-        if (!("error" in reply)) receive(worker, reply);
-        else if (fire(worker, "error", { ...reply.error, cancelable: true }, ErrorEvent))
-          reportThrown("error", workerError(reply.error.message, link.url), "");
-        yield;
-      }
-    },
-    true,
-  );
+  whenDone("a worker", done, () => hear(worker, link, answer), true);
 }
 
 /** @param {Link} link */
 function stopWaiting(link) {
-  link.closed = true;
   for (const resolve of link.waiting.splice(0)) resolve(null);
 }
 
@@ -123,7 +106,15 @@ export function installWorkers(realm) {
     const href = new URL(url, realm.document?.baseURI ?? realm.location.href);
     const worker = build([withRuntime(href, settings?.type === "module"), { ...settings, name }]);
     /** @type {Link} */
-    const link = { url: href, post: postMessage.bind(worker), waiting: [], timer: null, closed: false, dead: false };
+    const link = {
+      url: href,
+      post: postMessage.bind(worker),
+      waiting: [],
+      timer: null,
+      closed: false,
+      isFree: false,
+      dead: false,
+    };
     links.set(worker, link);
     listen(worker, ["message", "error"], (event) => {
       if (!event.isTrusted) return;
@@ -132,8 +123,12 @@ export function installWorkers(realm) {
       // The runtime in the worker reports its own errors, so this one means that it never started.
       const answer = event.type === "message" ? event.data : { untamed: [], replies: [{ error: {} }], closed: true };
       if (event.type === "error") reportFailedLoad(href.href);
-      link.waiting.shift()?.(answer);
-      if (answer.closed) stopWaiting(link);
+      const resolve = link.waiting.shift();
+      if (resolve) resolve(answer);
+      else if (answer.isFree) soon(() => hear(worker, link, answer));
+      link.closed ||= answer.closed;
+      link.isFree ||= answer.isFree;
+      if (link.closed || link.isFree) stopWaiting(link);
     });
     turn(worker);
     return worker;
@@ -143,7 +138,7 @@ export function installWorkers(realm) {
     "postMessage",
     () =>
       function (data, transfer) {
-        turn(this, detach(data, transfer));
+        ship(towards(this), { data, transfer: transferOf(transfer) });
       },
   );
   wrap(
@@ -152,7 +147,7 @@ export function installWorkers(realm) {
     (native) =>
       function () {
         const link = /** @type {Link} */ (links.get(this));
-        link.dead = true;
+        link.dead = link.closed = true;
         stopWaiting(link);
         native.call(this);
       },

@@ -112,7 +112,6 @@ export function installEntries(realm) {
     "PerformanceObserver",
     observerClass(listeners, () => entries),
   );
-  delete prototype.memory;
   if (!realm.document) return;
 
   const timing = realm.PerformanceTiming.prototype;
