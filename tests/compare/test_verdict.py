@@ -159,6 +159,8 @@ CAUSES = {
     "the trace has changed": (run_of(score=2), {"trace": "other"}, 2, "trace"),
     "the state expression has changed": (run_of(score=2), {"state": "lives"}, 2, "config"),
     "an old golden never saw toJSON": (run_of(score=2, traits=["newer-state-form"]), {}, 1, "format"),
+    "an old golden had fences in real time": (run_of(score=2, traits=["newly-tamed"]), {}, 1, "format"),
+    "a new golden had them tamed": (run_of(score=2, traits=["newly-tamed"]), {}, 2, "regression"),
     "a new golden has seen toJSON": (run_of(score=2, traits=["newer-state-form"]), {}, 2, "regression"),
     "the engine's own arithmetic": (run_of(score=2), {"mode": "native"}, 2, "native"),
     "a new row with another locale": (run_of(score=2), {"row": "new", "departures": ["locale"]}, 2, "setup"),

@@ -103,7 +103,7 @@ def test_the_diagnosis_and_reports_are_the_clis(mixed, open_project, monkeypatch
     (mixed.folder / "built").rename(mixed.folder / "game")
     result, _ = open_project(mixed.folder).replay("第二关")
     assert result.first_bad_frame == 5 and "It is the same on big 屏" in explain(result)
-    assert explain(result) in mixed.output
+    assert explain(result) in mixed.output.replace("built/index.html", "game/index.html")
 
 
 def test_the_fixture_stops_at_a_frame_on_every_row(mixed):

@@ -9,6 +9,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from ghostplay.hunt.corpus import Corpus
+from ghostplay.hunt.failure import Failure
 from ghostplay.hunt.hunter import Hunter
 from ghostplay.hunt.invent import Inventor
 from ghostplay.hunt.live import with_live_server
@@ -53,6 +54,7 @@ class _Fuzzer:
     def __init__(self, hunter: Hunter) -> None:
         self._hunter, self._rng = hunter, random.Random(hunter.hunt.seed)
         self.corpus, self.hangs = Corpus(), 0
+        self._placed: set[tuple[str, ...]] = set()
         self._elsewhere: list[tuple[Recording, str, Future[Trial], Trial]] = []
         baselines = with_live_server(hunter, hunter.baselines(Options(features=True, probes=True)))
         self.rows = [row for row in hunter.rows if any(cell[1] == row for cell in baselines)]
@@ -108,11 +110,22 @@ class _Fuzzer:
     def _hear(self, source: Recording, row: str, trial: Trial, lead: Trial | None = None) -> None:
         hunter = self._hunter
         self.hangs += trial.hung
-        for failure in trial.failures:
+        for failure in self._unprobed(source, row, trial):
             hunter.keep(source.name, row, trial.trace, failure)
         rules = hunter.config.compare_for(source.name)
         if lead and not (trial.hung or lead.hung) and engines_part_at(hunter.config, rules, lead.run, trial.run):
             hunter.compare(source.name, row, trial.trace, self.rows[0])
+
+    def _unprobed(self, source: Recording, row: str, trial: Trial) -> list[Failure]:
+        """An error is known by its place, and probes move that within an attribute or other code that is text."""
+        if not trial.run.blocks or trial.hung:
+            return trial.failures
+        placed = {failure.key for failure in trial.failures if failure.place}
+        if placed <= self._placed:
+            return [failure for failure in trial.failures if not failure.place]
+        self._placed |= placed
+        plain = self._hunter.collect(row, self._start(source, row, trial.trace), counts=False)
+        return (plain or trial).failures
 
     def _invent(self) -> tuple[Recording, Trace]:
         rng = self._rng
