@@ -7,6 +7,7 @@ from ghostplay.errors import BadInput, CouldNotRun, GhostplayError
 
 if TYPE_CHECKING:
     from ghostplay.compare.result import Result
+    from ghostplay.compat import Compatibility
     from ghostplay.coverage import Coverage
     from ghostplay.hunt.finding import Finding, Hunt
     from ghostplay.profile import Profile
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BadInput",
+    "Compatibility",
     "CouldNotRun",
     "Coverage",
     "Finding",
@@ -30,6 +32,7 @@ __all__ = [
 
 # pytest imports this package in every project, so the rest is imported only when it is used.
 _HOMES = {
+    "Compatibility": "compat",
     "Coverage": "coverage",
     "Finding": "hunt.finding",
     "Hunt": "hunt.finding",

@@ -16,6 +16,7 @@ from ghostplay import recorder
 from ghostplay.browsers.cache import BrowserCache
 from ghostplay.compare.matrix import weigh_rows
 from ghostplay.compare.result import Result
+from ghostplay.compat import Compatibility, compare_rows
 from ghostplay.config.file import load_config
 from ghostplay.config.overrides import old_build_at
 from ghostplay.config.schema import Config
@@ -163,6 +164,19 @@ class Project:
         With `force`, edits that bring the play back are kept although it ends with other values.
         """
         return repair(self.pool, with_traces_read(self.recordings(names)), self.rows(rows), force, on_result)
+
+    def compat(
+        self,
+        names: Names = (),
+        rows: Sequence[str] = (),
+        *,
+        on_results: Callable[[list[Compatibility]], object] | None = None,
+    ) -> list[Compatibility]:
+        """How each row differs from the others, for a player. `on_results` hears of each recording as it ends."""
+        if len(rows := self.rows(rows)) < 2:
+            raise BadInput(f"Rows are compared with each other, so {rows[0]} alone is not enough.")
+        compared = (compare_rows(self.pool, r, rows) for r in with_traces_read(self.recordings(names)))
+        return list(itertools.chain(*_heard(compared, on_results)))
 
     def coverage(
         self, names: Names = (), rows: Sequence[str] = (), *, on_replay: Callable[[], object] = lambda: None

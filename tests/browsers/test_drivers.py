@@ -94,7 +94,7 @@ def test_outside_hosts_die_at_the_network_block(driver, probe, monkeypatch):
             requests.append(connection.recv(200))
 
     probe.show(driver)
-    monkeypatch.setattr(network_block, "_refuse", refuse)
+    monkeypatch.setattr(network_block, "refuse", refuse)
     attempt = "fetch('{}', {{ mode: 'no-cors' }}).then(() => 'reached', () => 'refused')"
     assert probe.ask(attempt.format("http://plain.test/")) == "refused"
     assert probe.ask(attempt.format("https://secure.invalid/")) == "refused"

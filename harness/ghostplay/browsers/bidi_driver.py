@@ -12,7 +12,7 @@ from typing import Any
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from ghostplay.browsers import actions, pixels
+from ghostplay.browsers import actions, forwarder, pixels
 from ghostplay.browsers.discovery import Build
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Driver, InputAction, Launch, Screen
@@ -60,7 +60,7 @@ class BidiDriver(Driver):
             self._send("browsingContext.navigate", context=self._tab, url="about:blank", wait="complete")
         if screen != self._screen:
             self._size(screen)
-        self._send("browsingContext.navigate", context=self._tab, url=url, wait="none")
+        self._send("browsingContext.navigate", context=self._tab, url=self._process_group.url_for(url), wait="none")
 
     def resize(self, width: int, height: int) -> None:
         self._size(replace(self._shown(), width=width, height=height))
@@ -92,6 +92,7 @@ class BidiDriver(Driver):
         profile = folder / "profile"
         profile.mkdir()
         prefs = preferences(launch) | proxy_preferences(launch) | ({} if launch.headed else BARE_WINDOW)
+        prefs["network.socket.forcePort"] = f"{forwarder.PORT}={self._process_group.start_forwarder()}"
         lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in prefs.items()]
         (profile / "user.js").write_text("".join(lines), encoding="utf-8")
         if not launch.headed:

@@ -60,6 +60,8 @@ _LEAN: Prefs = {
     "datareporting.healthreport.uploadEnabled": False,
     "datareporting.policy.dataSubmissionEnabled": False,
     "dom.ipc.processPrelaunch.enabled": False,
+    # Otherwise each page compiles the runtime again. The game's scripts are still asked for in each run.
+    "dom.script_loader.experimental.navigation_cache": True,
     "dom.push.connection.enabled": False,
     "extensions.systemAddon.update.enabled": False,
     "extensions.update.enabled": False,

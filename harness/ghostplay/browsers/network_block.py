@@ -32,8 +32,8 @@ def _serve(listener: socket.socket) -> None:
     while listener.fileno() != -1:
         with suppress(OSError):
             connection, _ = listener.accept()
-            _refuse(connection)
+            refuse(connection)
 
 
-def _refuse(connection: socket.socket) -> None:
+def refuse(connection: socket.socket) -> None:
     connection.close()

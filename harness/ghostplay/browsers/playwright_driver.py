@@ -47,7 +47,7 @@ class PlaywrightDriver(Driver):
             raise
 
     def open(self, url: str, screen: Screen) -> None:
-        self._run("open the page", self._open(url, screen))
+        self._run("open the page", self._open(self._process_group.url_for(url), screen))
 
     def resize(self, width: int, height: int) -> None:
         self._run("resize the page", self._size(replace(self._shown()[1], width=width, height=height)))

@@ -9,7 +9,7 @@ from typing import Any
 
 import psutil
 
-from ghostplay.browsers import network_block
+from ghostplay.browsers import forwarder, network_block
 from ghostplay.browsers.discovery import NAMES, Build
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch, Screen
@@ -52,6 +52,7 @@ def launch_options(launch: Launch, build: Build, process_group: ProcessGroup) ->
         options["args"] = [
             *_CHROMIUM,
             f"--disk-cache-dir={process_group.folder / 'cache'}",
+            f"--host-resolver-rules=MAP {forwarder.ADDRESS} {network_block.HOST}:{process_group.start_forwarder()}",
             f"--proxy-server={network_block.address()}",
             # Chromium's own exceptions, which the first rule takes away, include link-local addresses.
             f"--proxy-bypass-list={';'.join(['<-loopback>', *network_block.bypass(launch)])}",

@@ -15,6 +15,7 @@ from typing import TypeVar
 import psutil
 
 from ghostplay.browsers import reaper
+from ghostplay.browsers.forwarder import Forwarder
 from ghostplay.errors import CouldNotRun
 
 T = TypeVar("T")
@@ -40,6 +41,7 @@ class ProcessGroup:
         self._log = self.folder / "output.log"
         self._lock = threading.RLock()
         self._cleared = False
+        self._forwarder: Forwarder | None = None
         with _lock:
             _open.append(self)
         _tell_reaper(self.folder, self._remains)
@@ -70,6 +72,15 @@ class ProcessGroup:
             self._remains["folders"] += folders
             _tell_reaper(self.folder, self._remains)
 
+    def start_forwarder(self, is_proxy: bool = False) -> int:
+        """Returns its port."""
+        self._forwarder = Forwarder(is_proxy)
+        return self._forwarder.port
+
+    def url_for(self, url: str) -> str:
+        """What the browser is to open in its place."""
+        return self._forwarder.url_for(url) if self._forwarder else url
+
     def running(self) -> bool:
         return not self._cleared and all(child.poll() is None for child in self._children)
 
@@ -98,6 +109,8 @@ class ProcessGroup:
                 return
             reaper.sweep(self._remains)
             self._cleared = True
+            if self._forwarder:
+                self._forwarder.close()
             for child in self._children:
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(reaper.TIMEOUT)

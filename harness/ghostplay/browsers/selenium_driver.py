@@ -65,6 +65,7 @@ class SeleniumDriver(Driver):
             if screen != self._screen:
                 self._staged = self._size_window(screen) != (screen.width, screen.height)
                 self._screen = screen
+            url = self._session.url_for(url)
             browser.get(stage_url(url, screen) if self._staged else url)
 
     def resize(self, width: int, height: int) -> None:

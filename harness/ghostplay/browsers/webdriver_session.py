@@ -77,6 +77,9 @@ class WebDriverSession:
         except CouldNotRun as error:
             raise self._process_group.error_with_output(str(error)) from error
 
+    def url_for(self, url: str) -> str:
+        return self._process_group.url_for(url)
+
     @contextmanager
     def doing(self, what: str) -> Iterator[None]:
         name = NAMES[self._launch.engine]
@@ -111,11 +114,12 @@ class WebDriverSession:
                 arguments = _MINIBROWSER if launch.engine == "webkit" else []
                 wishes[_VENDOR_OPTIONS[launch.engine]] = {"binary": launch.executable, "args": arguments}
             return wishes
-        proxy = {
-            "httpProxy": network_block.address(),
-            "sslProxy": network_block.address(),
-            "noProxy": network_block.bypass(launch),
-        }
+        address, bypass = network_block.address(), network_block.bypass(launch)
+        # It cannot map a port, and its proxy's exceptions cannot leave one out.
+        if not any(host.startswith("127.") for host in launch.reachable):
+            address = f"{network_block.HOST}:{self._process_group.start_forwarder(is_proxy=True)}"
+            bypass = [host for host in bypass if not host.startswith("127.")]
+        proxy = {"httpProxy": address, "sslProxy": network_block.address(), "noProxy": bypass}
         return wishes | {
             "proxy": {"proxyType": "manual", **proxy},
             _VENDOR_OPTIONS["webkit"]: {"binary": self._build.executable, "args": _MINIBROWSER},

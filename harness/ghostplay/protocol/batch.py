@@ -128,6 +128,13 @@ class Batch(Struct, forbid_unknown_fields=True):
     steps: list[Step] = []
     writes: list[Write] = []
     weights: list[Weight] = []
+    # While comparing rows
+    lacks: list[str] = []
+    """What the game used and this engine does not have, in words."""
+    asked: list[str] = []
+    """What the game read that tells browsers apart."""
+    shown_texts: list[tuple[int, str]] = []
+    """Each with the frame of its screenshot."""
     # While hunting
     checked: list[Checked] = []
     injected_faults: list[Event] = []

@@ -19,6 +19,8 @@ class Run(_Command, tag="run"):
     """Wait for all that a screenshot should show."""
     present: Literal["nothing", "webgl", "everything"]
     """Which drawing must have reached the window by then."""
+    early: bool = False
+    """Answer first, and send what was seen on the way while the screenshot is being taken."""
 
 
 class Evaluate(_Command, tag="evaluate"):

@@ -88,6 +88,9 @@ class Observation:
     weights: list[Weight] = field(default_factory=list)
     heap: dict[int, int] = field(default_factory=dict)
     """Bytes in use after each frame that was weighed, where the browser can tell."""
+    lacks: set[str] = field(default_factory=set)
+    asked: set[str] = field(default_factory=set)
+    shown_texts: list[tuple[int, str]] = field(default_factory=list)
     has_workers: bool = False
     final_state: Any = None
     build: str = ""
@@ -123,11 +126,11 @@ class Observation:
     def add(self, batch: Batch) -> None:
         for name in ("states", "drawings", "random_calls", "calls", "frame_ms", "errors"):
             getattr(self, name).extend(getattr(batch, name))
-        for name in ("untamed", "blocked", "notes", "traits", "read_back"):
+        for name in ("untamed", "blocked", "notes", "traits", "read_back", "lacks", "asked"):
             getattr(self, name).update(getattr(batch, name))
         for name in ("failed_loads", "violations", "checked", "injected_faults", "features", "aimed"):
             getattr(self, name).extend(getattr(batch, name))
-        for name in ("onsets", "draws", "last_texts", "landmarks", "finds", *_INSPECTED):
+        for name in ("onsets", "draws", "last_texts", "shown_texts", "landmarks", "finds", *_INSPECTED):
             getattr(self, name).extend(getattr(batch, name))
         for name, series in batch.digests.items():
             self.digests.setdefault(name, _words()).extend(series)

@@ -16,6 +16,8 @@ class Options(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
     skip: Plan = {}
     pictures: bool = False
     """Take a digest of what each frame shows. It is slow, and needs all painting."""
+    presses: bool = True
+    """Check that a player could make each press. It forces a layout."""
     exact: bool = False
     """Wait after each frame for its rejections, which otherwise are heard a few frames late."""
     native: bool = False
@@ -35,6 +37,10 @@ class Options(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
     """Report the texts that the game ends on."""
     probes: bool = False
     """Put probes into the scripts. Report when each block begins to run, and who draws random numbers."""
+    compat: bool = False
+    """Use the engine's own codecs. Report what it lacks, and the texts of each screenshot."""
+    plain_text: bool = False
+    """Give text the same shape on every engine, so that fonts make no difference to a screenshot."""
     spots: tuple[Spot, ...] = ()
     steering: Steering | None = None
     inspection: Inspection | None = None

@@ -28,7 +28,7 @@ def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> 
 
     def play() -> None:
         with scripted_page(worker.launch, screen_of(worker.row, recorder.header), process_group) as (page, _):
-            page.goto(worker.url(recorder.header), wait_until="commit")
+            page.goto(process_group.url_for(worker.url(recorder.header)), wait_until="commit")
             if recorder.session.options.takeover:
                 recorder.catch_up(
                     lambda: not given_up.is_set() and _is_open(page),

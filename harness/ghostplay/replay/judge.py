@@ -77,6 +77,8 @@ class _Replays:
         self._options = replace(options, goals=cell.goals)
         self._look = self._golden.visual_for(cell.name, cell.screen, machine.fonts)
         self._expected = cell.expected(goldens, machine)
+        own = self._golden.row_golden(cell.name, machine.fonts)
+        self._is_own_machine = bool(own and own.series and own.machine == machine)
         self._screenshots = [frame for frame in self._golden.screenshot_frames if frame <= cell.trace.frames]
         self.old_build = OldBuild()
         self.notes: list[str] = []
@@ -85,11 +87,18 @@ class _Replays:
         # In frames whose painting is left out, only the drawing digests can see a change.
         can_skip = self._cell.rules.config.drawing != "off" and self._look.drawing and not self._options.trusted
         skip = (can_skip and self._look.shortcut) or {}
-        quick = self._replay(replace(self._options, skip=skip), self._screenshots)
+        presses = not (can_skip and self._has_layouts())
+        quick = self._replay(replace(self._options, skip=skip, presses=presses), self._screenshots)
         misled = "read-skipped-paint" in quick.run.traits
         if not quick.differences and not (skip and misled):
             return self._agreeing(quick)
         return self._look_closer(quick, bool(skip), misled)
+
+    def _has_layouts(self) -> bool:
+        """Whether equal digests of the markup prove that each press lands as it did when the goldens were made."""
+        cell = self._cell
+        is_same_setup = self._is_own_machine and not cell.departures() and cell.screen == self._golden.screen
+        return is_same_setup and cell.trace_digest == self._golden.trace and not cell.rules.is_loosened
 
     def _look_closer(self, quick: Comparison, skipped: bool, misled: bool) -> Evidence:
         found = quick.differences

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ghostplay.compare.comparison import Comparison
+from ghostplay.compare.diagnosis import diagnose
 from ghostplay.compare.result import Diagnosis, Result, Suspect
 from ghostplay.compare.suspects.clues import PARTING, Clue, suspects_from
 from ghostplay.compare.suspects.edits import Edits
@@ -58,6 +59,12 @@ def with_suspects(result: Result, failed: Failed, worker: BrowserWorker, pool: P
     suspects = search.suspects()
     notes = [*result.notes, *[_OUT_OF_TIME] * search.is_cut_short]
     return replace(result, diagnosis=replace(diagnosis, suspects=suspects), notes=notes)
+
+
+def suspects_between(failed: Failed, worker: BrowserWorker, pool: Pool) -> list[Suspect]:
+    """For two rows that differ, outside any result."""
+    diagnosis = diagnose(failed.cell.trace, failed.comparison, "engines")
+    return _Search(failed, diagnosis, failed.comparison.differences[0].frame, worker, pool).suspects()
 
 
 class _Search:

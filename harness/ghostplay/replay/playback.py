@@ -12,11 +12,15 @@ from ghostplay.protocol.commands import Command, Evaluate, GoOn, Run
 from ghostplay.protocol.observation import Observation
 from ghostplay.server.session import Session
 
+# Sending the digests of fewer frames takes less time than one more round trip.
+_LONG_STRETCH = 1000
+
 
 class Playback:
     def __init__(self, session: Session, driver: Driver) -> None:
         self._session, self._driver = session, driver
         self._pause: Pause | None = None
+        self._is_lagging = False
 
     @property
     def frame(self) -> int:
@@ -74,12 +78,15 @@ class Playback:
             raise BadInput(f"({x}, {y}) lies outside the page of {image.width / scale:g}×{image.height / scale:g}.")
         return tuple(image.crop((left := int(x * scale), top := int(y * scale), left + 1, top + 1)).tobytes())
 
-    def try_screenshot(self, frame: int) -> bytes | None:
-        self.observation.painted[frame] = self._run(frame, screenshot=True).painted
+    def try_screenshot(self, frame: int, may_lag: bool = False) -> bytes | None:
+        """With `may_lag`, the observation is whole only after `finish`."""
+        early = may_lag and frame - self.frame > _LONG_STRETCH
+        self.observation.painted[frame] = self._run(frame, screenshot=True, early=early).painted
         return self._driver.screenshot()
 
     def finish(self) -> Observation:
-        pause = self._pause if self._pause and self.frame >= self.frames else self._run(self.frames)
+        is_whole = self.frame >= self.frames and not self._is_lagging
+        pause = self._pause if self._pause and is_whole else self._run(max(self.frame, self.frames))
         config = self._session.config
         if config.game.state and "state" not in self.observation.traits:
             raise CouldNotRun(
@@ -99,9 +106,9 @@ class Playback:
         errors = self.observation.errors
         return f" The page threw {errors[0].name}: {errors[0].message}" if errors else ""
 
-    def _run(self, frame: int, screenshot: bool = False) -> Pause:
+    def _run(self, frame: int, screenshot: bool = False, early: bool = False) -> Pause:
         present = self._driver.from_window if screenshot else "nothing"
-        self._pause = self._ask(Run(frame, screenshot, present)).reached
+        self._pause, self._is_lagging = self._ask(Run(frame, screenshot, present, early)).reached, early
         assert self._pause
         return self._pause
 

@@ -1,5 +1,9 @@
-"""Makes a recording's goldens from its proofs, if every row proved it and all agree."""
+"""Makes a recording's goldens from its proofs, if every row proved it and all agree.
 
+A recording that was just played gets them from the rows that agree with the live run.
+"""
+
+import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
@@ -7,6 +11,7 @@ from dataclasses import dataclass, replace
 from ghostplay.compare.comparison import drawing_binds
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.result import Result
+from ghostplay.compare.verdict import decide
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
 from ghostplay.goldens import store
@@ -39,7 +44,12 @@ def update(
     binds = drawing_binds(config.game.state, rules, [proof.run for proof in voting.values()])
     if live:
         _hold_to_live(config, voting, live)
-    _hold_to_each_other(voting, binds)
+    _hold_to_each_other(voting, binds, live.row if live else None)
+    apart = {row: proof for row, proof in voting.items() if _is_set_apart(proof)}
+    for proof in apart.values():
+        proof.notes.append(_known_table(proof))
+    if live and _holding(voting):
+        voting = {row: proof for row, proof in voting.items() if row not in apart}
     with store.lock(recording.folder):
         goldens = _read_old(recording, proofs)
         if not force and store.has_goldens(recording.folder):
@@ -63,6 +73,19 @@ def update(
         if proof.cell.known:
             _hold_known_row(proof, goldens)
     return [proof.result(wrote_goldens=bool(voting) and row in proven) for row, proof in proofs.items()]
+
+
+def _is_set_apart(proof: Proof) -> bool:
+    """Whether it repeats itself, and only its browser or its settings make it differ from the other rows."""
+    verdict = decide(proof.evidence)
+    return verdict.outcome == "diverged" and verdict.cause in ("engines", "setup") and not proof.run.violations
+
+
+def _known_table(proof: Proof) -> str:
+    table = {"row": proof.cell.name, "recording": proof.cell.recording.name, "frame": decide(proof.evidence).frame}
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items()]
+    advice = "If you accept this difference, add these lines to the config, with your own reason:"
+    return "\n".join([advice, "[[known]]", *lines, 'reason = "This browser plays differently"'])
 
 
 def _holding(proofs: dict[str, Proof]) -> dict[str, Proof]:
@@ -98,20 +121,24 @@ def _hold_to_live(config: Config, proofs: dict[str, Proof], live: LiveRun) -> No
             )
 
 
-def _hold_to_each_other(proofs: dict[str, Proof], with_drawing: bool) -> None:
+def _hold_to_each_other(proofs: dict[str, Proof], with_drawing: bool, live_row: str | None) -> None:
     """There is one state golden for all rows. Without a state, the drawing stands in for it among rows set up alike."""
-    _vote(_holding(proofs), lambda run: run.states.tobytes(), False)
+    _vote(_holding(proofs), lambda run: run.states.tobytes(), False, live_row)
     groups: defaultdict[Hashable, dict[str, Proof]] = defaultdict(dict)
     for row, proof in _holding(proofs).items() if with_drawing else ():
         groups[proof.setting][row] = proof
     for group in groups.values():
-        _vote(group, lambda run: run.drawings.tobytes(), True)
+        _vote(group, lambda run: run.drawings.tobytes(), True, live_row)
 
 
-def _vote(proofs: dict[str, Proof], ballot: Callable[[Observation], bytes], with_drawing: bool) -> None:
+def _vote(
+    proofs: dict[str, Proof], ballot: Callable[[Observation], bytes], with_drawing: bool, live_row: str | None
+) -> None:
     ballots = {row: ballot(proof.run) for row, proof in proofs.items()}
     votes = Counter(ballots.values())
-    leader = max(proofs, key=lambda row: (not proofs[row].cell.departures(), votes[ballots[row]]), default="")
+    leader = max(
+        proofs, key=lambda row: (not proofs[row].cell.departures(), row == live_row, votes[ballots[row]]), default=""
+    )
     for proof in proofs.values():
         is_set_apart = proof.setting != proofs[leader].setting and proof.cell.departures()
         expected = Expected.from_play(proofs[leader].run, with_drawing)

@@ -85,6 +85,7 @@ class BrowserWorker:
 
     def _listen(self) -> str:
         self._listener, self._token_auth = self._listener_for(self.app)
+        self._listener.take_forwarded()
         return self._listener.origin
 
     def _listener_for(self, app: WSGIApplication) -> tuple[Listener, TokenAuth | None]:
@@ -216,7 +217,7 @@ class BrowserWorker:
             with self.play(trace, options) as playback:
                 run = playback.observation
                 for frame in sorted(screenshots):
-                    if png := playback.try_screenshot(frame):
+                    if png := playback.try_screenshot(frame, may_lag=True):
                         run.screenshots[frame] = png
                 return playback.finish()
         except CouldNotRun as error:

@@ -1,4 +1,4 @@
-"""The report's pages for coverage and the profile, which lie beside `report.html` and are linked with it."""
+"""The report's pages for `compat`, coverage and the profile, which lie beside `report.html` and are linked with it."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,7 @@ from pathlib import Path
 from ghostplay import files
 
 _FOLDER = Path(__file__).parent
-_PAGES = ("report", "coverage", "profile")
+_PAGES = ("report", "compat", "coverage", "profile")
 _TITLE = re.compile(rb'<meta name="description" content="([^"]*)">')
 _LINKS = re.compile(rb"<nav>.*?</nav>", re.DOTALL)
 _HEAD_BYTES = 2000

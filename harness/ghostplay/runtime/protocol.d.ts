@@ -252,6 +252,7 @@ export interface Run {
   to: number;
   screenshot: boolean;
   present: "everything" | "nothing" | "webgl";
+  early: boolean;
 }
 
 export interface Evaluate {
@@ -337,6 +338,7 @@ export interface Options {
   checkpoints: number[];
   skip: Record<string, [number, number][]>;
   pictures: boolean;
+  presses: boolean;
   exact: boolean;
   native: boolean;
   trusted: boolean;
@@ -347,6 +349,8 @@ export interface Options {
   goals: (string | TextGoal)[];
   route: boolean;
   probes: boolean;
+  compat: boolean;
+  plain_text: boolean;
   spots: Spot[];
   steering: Steering | null;
   inspection: Inspection | null;
@@ -540,6 +544,9 @@ export interface Batch {
   steps?: ([number, number, string | null])[];
   writes?: [number, unknown][];
   weights?: Weight[];
+  lacks?: string[];
+  asked?: string[];
+  shown_texts?: [number, string][];
   checked?: Checked[];
   injected_faults?: TraceEvent[];
   features?: [number, number, number][];

@@ -1,5 +1,6 @@
 // Tames one realm: the page, one of its iframes, or a worker. A new source of nondeterminism is listed here.
 
+import { installCompat } from "./compat/install.js";
 import { installCanvas2d } from "./drawing/canvas2d.js";
 import { installWebgl } from "./drawing/webgl.js";
 import { ENTRY } from "./input/capture.js";
@@ -218,6 +219,7 @@ export function tame(realm) {
   followShadows(realm);
   watchDetached(realm);
   installOracles(realm);
+  installCompat(realm);
   installRoute(realm);
   installInspection(realm);
 }

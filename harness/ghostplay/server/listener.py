@@ -10,6 +10,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug.exceptions import Forbidden
 from werkzeug.serving import ThreadedWSGIServer
 
+from ghostplay.browsers import forwarder
 from ghostplay.errors import CouldNotRun
 from ghostplay.server.addresses import EVERYWHERE, LOOPBACK, address_behind
 from ghostplay.server.isolation import with_isolation
@@ -26,6 +27,10 @@ class _Server(ThreadedWSGIServer):
         connection, address = super().get_request()
         self._connections.add(connection)
         return connection, address
+
+    def adopt(self, connection: socket.socket) -> None:
+        self._connections.add(connection)
+        self.process_request(connection, (LOOPBACK, 0))
 
     def close_request(self, request: object) -> None:
         assert isinstance(request, socket.socket)
@@ -58,6 +63,11 @@ class Listener:
         self._thread = threading.Thread(target=self._serve, name="ghostplay-server", daemon=True)
         self._thread.start()
 
+    def take_forwarded(self) -> None:
+        """Let browsers on this machine reach it at the address that is the same in every run."""
+        self._hosts.add(forwarder.ADDRESS)
+        forwarder.servers[urlsplit(self.origin).netloc] = self._server.adopt
+
     def _serve(self) -> None:
         while not self._closed:
             self._server.handle_request()
@@ -76,6 +86,7 @@ class Listener:
         if self._closed:
             return
         self._closed = True
+        forwarder.servers.pop(urlsplit(self.origin).netloc, None)
         # Wakes the thread, which `shutdown` would leave waiting for its next poll.
         with suppress(OSError):
             socket.create_connection(self._address).close()

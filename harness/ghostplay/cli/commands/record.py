@@ -47,11 +47,12 @@ def record(
     """Play once; save the trace and its goldens.
 
     F8 marks a screenshot. F9, closing the window or Ctrl-C ends the play. The trace is then proven by a replay on
-    every row.
+    every row, and the rows are compared with each other.
     """
     if to_frame is not None and from_frame is None:
         raise click.UsageError("--to goes with --from. To play the beginning anew, give --from 0.")
 
+    from ghostplay.compat.terminal import CompatTerminal
     from ghostplay.project import Project
     from ghostplay.recorder.recorder import how_to_recover
     from ghostplay.reports.terminal import Terminal
@@ -68,15 +69,19 @@ def record(
         play = _load(script) if script else None
         given = {key: value for key, value in header.items() if value is not None}
         hooks: dict[str, Any] = {"on_note": terminal.say, "on_saved": on_saved, "on_result": terminal.hear}
-        status = None
+        status, results = None, []
         try:
             results = project.record(
                 name, play, on=on, rows=rows, force=force, from_frame=from_frame, to_frame=to_frame, **hooks, **given
             )
             status = terminal.finish(results, wrote_goldens=True)
         finally:
-            if saved and status != 0:
+            if saved and status != 0 and not any(result.wrote_goldens for result in results):
                 terminal.say(f"The trace is kept, but not proven. {how_to_recover(saved[0])}")
+        if len(steady := [result.browser for result in results if result.outcome in ("matched", "diverged")]) > 1:
+            with CompatTerminal() as summary:
+                summary.expect(1)
+                summary.finish(project.compat(saved, steady, on_results=summary.hear), project.config.paths.results)
     sys.exit(status)
 
 

@@ -10,7 +10,8 @@ RANK = 10
 
 
 def differences(expected: Expected, run: Observation, rules: Rules) -> Iterator[Difference]:
-    if expected.facts is None:
+    # A quick replay may have left the check out.
+    if expected.facts is None or not (expected.is_golden or "presses" in expected.facts):
         return
     known = {(press.frame, press.subject) for press in expected.facts.get("presses", ())}
     for press in run.facts.get("presses", ()):

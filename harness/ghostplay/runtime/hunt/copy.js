@@ -26,7 +26,8 @@ function copy(value) {
   }
   // Assigning would run the class's setters.
   else for (const key of keys(value)) Object.defineProperty(made, key, { value: copy(value[key]), enumerable: true });
-  trail.length -= 2;
+  trail.pop();
+  trail.pop();
   return made;
 }
 
@@ -38,7 +39,7 @@ const EMPTY = { Array: () => [], Object: (prototype) => create(prototype), Map: 
 
 /** @param {unknown} state */
 export function copyOf(state) {
-  trail.length = 0;
+  if (trail.length) trail.length = 0;
   return copy(state);
 }
 

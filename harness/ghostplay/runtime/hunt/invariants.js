@@ -4,7 +4,7 @@ import { clock } from "../kernel/clock.js";
 import { persistent } from "../kernel/persistence.js";
 import { addStep } from "../kernel/phases.js";
 import { canonical } from "../state/canonical.js";
-import { withState } from "../state/expression.js";
+import { digested } from "../state/expression.js";
 import { compileRule, reportViolation, stateShown } from "../state/rules.js";
 import { copyOf, revive } from "./copy.js";
 
@@ -52,8 +52,19 @@ function check(invariant, state) {
   }
 }
 
-/** @param {unknown} value */
-const itself = (value) => value;
+/** Copying is slow, so where the rules name each member of `previous` that they read, only those are kept. @returns {(state: any) => unknown} */
+function keeper() {
+  const uses = [...Object.values(boot.invariants).join(" ").matchAll(/(?<![\w$])previous\b(?:\.([\w$]+)(?![\w$(]))?/g)];
+  const names = [...new Set(uses.map((use) => use[1]))];
+  if (!names.every(Boolean)) return copyOf;
+  return (state) => {
+    if (!state || Object.getPrototypeOf(state) !== Object.prototype) return copyOf(state);
+    /** @type {Record<string, unknown>} */
+    const part = {};
+    for (const name of names) part[name] = copyOf(state[name]);
+    return part;
+  };
+}
 
 export function installInvariants() {
   /** @type {Invariant[]} */
@@ -66,13 +77,14 @@ export function installInvariants() {
   // The replays that prove a recording check them, at no cost to the player.
   if (recording || !invariants.length) return;
   const looksBack = invariants.some((invariant) => invariant.looksBack);
+  const keep = keeper();
   addStep("observe", "invariants", () => {
-    const state = withState(itself);
+    const state = digested;
     if (boot.state && state === undefined) return;
     for (const invariant of invariants) {
       if (!invariant.looksBack || previous !== undefined || !boot.state) check(invariant, state);
     }
-    if (looksBack) previous = copyOf(state);
+    if (looksBack) previous = keep(state);
     reloaded = false;
   });
 }

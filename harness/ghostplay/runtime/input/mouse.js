@@ -18,6 +18,7 @@ const POINTERS = [
   "gotpointercapture",
   "lostpointercapture",
 ];
+const BUTTONLESS = new Set(POINTERS.filter((type) => !/(down|up)$/.test(type)));
 const DRAGS = ["dragstart", "drag", "dragenter", "dragover", "dragleave", "drop", "dragend"];
 
 /** Leave out what the reader assumes. @template T @param {T} value @param {T} usual */
@@ -25,7 +26,7 @@ const unless = (value, usual) => (value === usual ? undefined : value);
 /** @param {number} x @param {number} y @returns {[number, number] | undefined} */
 const pair = (x, y) => (x || y ? [x, y] : undefined);
 /** @param {string} type */
-const usualButton = (type) => (/^pointer(?!down|up)|capture$/.test(type) ? -1 : 0);
+const usualButton = (type) => (BUTTONLESS.has(type) ? -1 : 0);
 /** @param {MouseEntry} entry */
 const usualPressure = (entry) => (entry.buttons ? 0.5 : 0);
 

@@ -19,7 +19,7 @@ const press = persistent("press", { first: PRESSES.length, isBlocked: false });
 export function checkPress({ type, detail }, target, point, place) {
   const step = PRESSES.indexOf(type);
   // A click that counts no presses came from a key or a script.
-  if (step < 0 || recording || options.trusted || (type === "click" && !detail)) return;
+  if (step < 0 || recording || options.trusted || !onBlocked.length || (type === "click" && !detail)) return;
   const begins = step <= press.first;
   if (begins) Object.assign(press, { first: step, isBlocked: false });
   if (type === "click") press.first = PRESSES.length;

@@ -27,6 +27,7 @@ function elementAt(root, spot) {
 
 /** Whether a press on `hit` does what one on `target` did. @param {Element | null} hit @param {any} target */
 function servesAs(hit, target) {
+  if (hit === target) return true;
   const control = target.closest(CONTROLS);
   // Text in a slot is given as the host.
   if (hit && hit === target.getRootNode().host && (target.localName === "slot" || target.querySelector("slot")))

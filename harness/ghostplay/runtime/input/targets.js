@@ -99,21 +99,23 @@ function boxNow(target, recorded) {
 let shift = [0, 0];
 let wasCanvas = false;
 
+/** @param {number} axis @param {number} value @param {number[]} box  As recorded. @param {number[]} now */
+function shiftAlong(axis, value, box, now) {
+  const stretch = box[axis + 2] && now[axis + 2] ? now[axis + 2] / box[axis + 2] : 1;
+  return now[axis] - box[axis] + (value - box[axis]) * (stretch - 1);
+}
+
 /**
  * A recorded position, moved with its target. A canvas of another size stretches it too.
  * @param {{type?: string} & Pick<MouseEntry, "buttons" | "x" | "y" | "box">} point @param {any} target
  */
 export function follows({ type, buttons, x = 0, y = 0, box }, target) {
   const now = box && target.isConnected && boxNow(target, box);
-  const position = [x, y];
   const isFresh = type === "pointerdown" || (type === "pointermove" && !buttons);
   if (isFresh && !wasCanvas) shift = [0, 0];
   if (box && now) {
     wasCanvas = now.length > 2;
-    shift = position.map((value, axis) => {
-      const stretch = box[axis + 2] && now[axis + 2] ? now[axis + 2] / box[axis + 2] : 1;
-      return now[axis] - box[axis] + (value - box[axis]) * (stretch - 1);
-    });
+    shift = [shiftAlong(0, x, box, now), shiftAlong(1, y, box, now)];
   }
   return [x + shift[0], y + shift[1]];
 }

@@ -21,8 +21,8 @@ export const origin = boot.worker?.origin ?? clock.now;
 /** While an oracle reads the page, time and the random stream stand still. */
 export const observer = { reading: false };
 
-/** Real milliseconds that the game's frames and input have taken since they were last reported. */
-export const pace = { spent: 0 };
+/** Real milliseconds that the game's frames and input have taken since they were last reported, and when the last frame's callbacks ended. */
+export const pace = { spent: 0, ended: 0 };
 
 /** The running callback: how often it has read the clock, and how long a chain of timers and of messages led to it. */
 export const callback = { reads: 0, timers: 0, messages: 0 };

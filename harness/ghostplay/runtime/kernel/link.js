@@ -77,6 +77,16 @@ async function transmit(batches, through) {
 /** Send what has been reported. With `paused` among the fields, the answer is the next command. @param {Fields} [fields] */
 export const flush = (fields) => transmit(seal(fields), ask);
 
+/** As `flush`, but the fields go first and alone, so that the server can act while the rest follows. @param {Fields} fields */
+export function flushEarly(fields) {
+  const rest = outbox.open;
+  outbox.open = {};
+  const answer = flush(fields);
+  outbox.open = rest;
+  real.setTimeout(post);
+  return answer;
+}
+
 /** Whether the last attempt to `send` failed. */
 export let isCutOff = false;
 

@@ -1,6 +1,6 @@
 // Runs one frame, after its input. `kernel/phases.js` lists the phases and their steps.
 import { boot, options } from "../kernel/boot.js";
-import { advanceTo, clock, observer, pace } from "../kernel/clock.js";
+import { advanceTo, clock, enter, nextDue, observer, pace } from "../kernel/clock.js";
 import { report } from "../kernel/link.js";
 import { hasPending, isHeld, released, settle } from "../kernel/loads.js";
 import { persistent } from "../kernel/persistence.js";
@@ -22,7 +22,10 @@ export function* runFrame() {
   if (isHeld()) yield* released();
   const began = real.now();
   while ((display.paints + 1) * fps <= frame * rate) {
-    yield* advanceTo((++display.paints * 1000) / rate + clock.lag);
+    const time = (++display.paints * 1000) / rate + clock.lag;
+    // Most frames have no timer, and are spared the generator.
+    if (nextDue() <= time) yield* advanceTo(time);
+    else enter(time);
     if (clock.hidden) continue;
     for (let at = 0; at < phases.paint.length; at++) {
       const steps = phases.paint[at]();
@@ -30,7 +33,8 @@ export function* runFrame() {
     }
   }
   if (rate !== fps) yield* advanceTo((frame * 1000) / fps + clock.lag);
-  pace.spent += real.now() - began;
+  pace.ended = real.now();
+  pace.spent += pace.ended - began;
   freeze();
   if (hasPending()) {
     yield* settle();

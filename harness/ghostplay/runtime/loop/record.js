@@ -98,7 +98,7 @@ function* follow() {
   const stopDelivery = startDelivery();
   due = real.now();
   while (!ending.reached) {
-    yield* leaveIfAsked();
+    yield* leaveIfAsked() ?? [];
     due = (clock.hidden ? due : Math.max(due, real.now() - CATCH_UP_MS)) + FRAME_MS;
     yield* takeInput();
     const isLast = ending.wanted;

@@ -2,9 +2,9 @@
 
 import { deliver } from "../input/deliver.js";
 import { options } from "../kernel/boot.js";
-import { clock } from "../kernel/clock.js";
+import { clock, pace } from "../kernel/clock.js";
 import { adoptedSheets } from "../kernel/dom.js";
-import { ask, flush, post, wasReported } from "../kernel/link.js";
+import { ask, flush, flushEarly, post, wasReported } from "../kernel/link.js";
 import { waitFor } from "../kernel/loads.js";
 import { persistent } from "../kernel/persistence.js";
 import { phases } from "../kernel/phases.js";
@@ -21,8 +21,15 @@ import { takeOver } from "./takeover.js";
  * @import { Command, Evaluated, Run, TraceEvent } from "../protocol.js"
  */
 
-/** @type {{event: number, until: number, screenshot: boolean, present: Run["present"], answered: boolean}} */
-const place = persistent("replay", { event: 0, until: 0, screenshot: false, present: "nothing", answered: true });
+/** @type {{event: number, until: number, screenshot: boolean, present: Run["present"], early: boolean, answered: boolean}} */
+const place = persistent("replay", {
+  event: 0,
+  until: 0,
+  screenshot: false,
+  present: "nothing",
+  early: false,
+  answered: true,
+});
 const REPORT_MS = 500;
 // A task ends between frames, while enough steps are left for a busy one.
 const SPARE_STEPS = 128;
@@ -56,11 +63,12 @@ function* runFrames(events, skipped) {
   let reported = real.now();
   let rested = reported;
   while (clock.frame < place.until) {
-    yield* leaveIfAsked();
+    const leaving = leaveIfAsked();
+    if (leaving) yield* leaving;
     while (events[place.event - skipped]?.frame === clock.frame + 1) yield* deliver(events[place.event++ - skipped]);
     yield* runFrame();
     if (options.exact) yield* hearRejections();
-    const now = real.now();
+    const now = pace.ended;
     if (pump.left < SPARE_STEPS || now - rested > TASK_MS) {
       if (now - reported > REPORT_MS) {
         reported = now;
@@ -108,15 +116,15 @@ export function replay() {
         answer = { reached: snapshot() };
       }
       let command = /** @type {Command} */ ({ do: "wait" });
-      yield flush({ ...answer, paused: true }).then((next) => {
+      yield (answer.reached && place.early ? flushEarly : flush)({ ...answer, paused: true }).then((next) => {
         command = next;
       });
       answer = {};
       if (command.do === "stop") return finish();
       if (command.do === "take over") return takeOver(command.events);
       if (command.do === "run") {
-        const { to, screenshot, present } = command;
-        Object.assign(place, { until: to, screenshot, present, answered: false });
+        const { to, screenshot, present, early = false } = command;
+        Object.assign(place, { until: to, screenshot, present, early, answered: false });
       }
       if (command.do === "evaluate") {
         yield evaluate(command.expression).then((result) => {

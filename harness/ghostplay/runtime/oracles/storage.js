@@ -6,7 +6,7 @@ import { override } from "../kernel/patch.js";
 import { persistent } from "../kernel/persistence.js";
 import { addStep } from "../kernel/phases.js";
 import { real } from "../kernel/real.js";
-import { storageVersion } from "../sources/storage/storage.js";
+import { areas, storageVersion } from "../sources/storage/storage.js";
 import { withinBudget } from "./data/budget.js";
 import { followRecords } from "./data/records.js";
 import { outline, parsed, portable } from "./data/values.js";
@@ -32,8 +32,6 @@ const outlineOf = (text) => (/^(0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) :
 
 /** @returns {() => void} Looks for changes. */
 function watchItems() {
-  const areas = Object.entries({ "": localStorage, "sessionStorage.": sessionStorage });
-  const { getItem } = Storage.prototype;
   let version = -1;
   /** @type {Map<string, string>} */
   let texts = new Map();
@@ -41,9 +39,8 @@ function watchItems() {
     if (version === storageVersion) return;
     version = storageVersion;
     const before = texts;
-    texts = new Map();
-    for (const [prefix, area] of areas)
-      for (const key of Reflect.ownKeys(area).map(String)) texts.set(prefix + key, String(getItem.call(area, key)));
+    texts = new Map(areas.localStorage);
+    for (const [key, text] of areas.sessionStorage) texts.set(`sessionStorage.${key}`, text);
     for (const [subject, text] of texts) if (before.get(subject) !== text) save(subject, [outlineOf(text)]);
     for (const subject of saves.items) if (!texts.has(subject)) save(subject, []);
     saves.items = [...texts.keys()];

@@ -10,7 +10,7 @@ import { installLastTexts, watchCanvasText } from "./texts.js";
 export function installRoute(realm) {
   if (recording) return;
   if (options.probes) installProbes(realm);
-  if (options.route || options.goals.some((goal) => typeof goal !== "string")) watchCanvasText(realm);
+  if (options.route || options.compat || options.goals.some((goal) => typeof goal !== "string")) watchCanvasText(realm);
   if (realm !== self) return;
   if (options.probes && !options.hunting) installCallers();
   if (options.route) installLastTexts();

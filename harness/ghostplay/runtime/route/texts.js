@@ -62,12 +62,15 @@ export function shownTexts() {
   return texts;
 }
 
+/** @param {string} text */
+export const tidied = (text) => text.replaceAll(location.host, "").slice(0, LONGEST).toWellFormed();
+
 export function installLastTexts() {
   addStep("observe", "route", () => {
     if (clock.frame !== boot.frames) return;
     const onCanvases = [...forms.values()].flatMap(({ texts }) => [...new Set(texts)]);
     for (const text of [...shownTexts().slice(0, MOST_TEXTS), ...onCanvases.slice(0, MOST_TEXTS)]) {
-      report("last_texts", text.replaceAll(location.host, "").slice(0, LONGEST).toWellFormed());
+      report("last_texts", tidied(text));
     }
   });
 }

@@ -158,7 +158,9 @@ function walk(value) {
 
 /** @param {unknown} value @param {boolean} build */
 function start(value, build) {
-  ancestors.length = values = 0;
+  // Setting a length is slow, and only a walk that threw leaves any.
+  if (ancestors.length) ancestors.length = 0;
+  values = 0;
   building = build;
   return walk(value);
 }

@@ -43,8 +43,19 @@ export function withState(use) {
 /** The state's first digest in this run, and whether any later one differed. */
 const seen = persistent("state", { first: /** @type {number | null} */ (null), changed: false });
 
+/** What `state` gave for the last digest. @type {unknown} */
+export let digested;
+
+/** @param {unknown} value */
+function digestKept(value) {
+  const digest = digestOf(value);
+  digested = value;
+  return digest;
+}
+
 export function stateDigest() {
-  const digest = withState(digestOf);
+  digested = undefined;
+  const digest = withState(digestKept);
   if (digest === undefined) return 0;
   if (seen.first === null) reportOnce("traits", "state");
   seen.first ??= digest;

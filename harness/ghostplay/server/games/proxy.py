@@ -1,7 +1,6 @@
 """Passes requests and WebSockets on to the game's own server, and to no other."""
 
 import re
-import select
 import socket
 import ssl
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from werkzeug.datastructures import Headers
 from werkzeug.exceptions import BadGateway
 from werkzeug.http import is_hop_by_hop_header
 
+from ghostplay.browsers.forwarder import relay
 from ghostplay.server.arrivals import ON_BYTES, PART_BYTES
 
 _TEXT = ("html", "javascript", "css", "/json")
@@ -80,8 +80,5 @@ def _tunnel(browser: socket.socket, pool: urllib3.HTTPConnectionPool, target: st
     lines = [f"GET {target} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items()), "", ""]
     with game, suppress(OSError):
         game.sendall("\r\n".join(lines).encode("latin-1"))
-        while True:
-            for source in select.select([browser, game], [], [])[0]:
-                if not (data := source.recv(1 << 16)):
-                    return browser.shutdown(socket.SHUT_RDWR)
-                (game if source is browser else browser).sendall(data)
+        relay(browser, game)
+        browser.shutdown(socket.SHUT_RDWR)

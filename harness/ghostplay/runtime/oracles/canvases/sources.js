@@ -98,6 +98,11 @@ export function sourceOf(object) {
 
 /** @param {object} object */
 function used(object) {
+  const source = options.pictures ? undefined : known.get(object);
+  if (source) {
+    sources.hash = mix(sources.hash, source.id);
+    return;
+  }
   if (ArrayBuffer.isView(object)) return;
   if (Array.isArray(object)) {
     for (const item of object) if (typeof item === "object" && item) used(item);

@@ -22,7 +22,9 @@ export const tagOf = (value) => Object.prototype.toString.call(value).slice(8, -
 
 /** Each run has a port and blob URLs of its own. @param {string} text */
 export const portable = (text) =>
-  text.replace(BLOB_URL, "blob:").replaceAll(host, "localhost").replaceAll(encodeURIComponent(host), "localhost");
+  text.includes(port)
+    ? text.replace(BLOB_URL, "blob:").replaceAll(host, "localhost").replaceAll(encodeURIComponent(host), "localhost")
+    : text;
 
 /** The JSON that a text holds, or else the text. Socket.IO puts a number before its JSON. @param {string} text @returns {unknown} */
 export function parsed(text) {

@@ -23,6 +23,8 @@ const MODULATED = /** @type {const} */ ([
 const wires = new WeakMap();
 /** @type {WeakMap<Target, {node: AudioNode, name: string}>} */
 const owners = new WeakMap();
+/** Most nodes are gain nodes, and asking one for its parameter is slow. @type {WeakMap<Target, AudioParam>} */
+const gains = new WeakMap();
 /** What `setPosition` was given, which parameters do not show in a replay. @type {WeakMap<object, number[]>} */
 const positions = new WeakMap();
 
@@ -56,8 +58,7 @@ function pass(node, qualities) {
     if (isBand && !gain.value) return 1;
     add(qualities, `${type} frequency`, frequency.value);
     add(qualities, isBand ? `${type} gain` : `${type} Q`, (isBand ? gain : Q).value);
-  } else if ("gain" in node) return /** @type {GainNode} */ (node).gain.value;
-  else if ("panningModel" in node) return place(/** @type {PannerNode} */ (node), qualities);
+  } else if ("panningModel" in node) return place(/** @type {PannerNode} */ (node), qualities);
   else if ("pan" in node) add(qualities, "pan", /** @type {StereoPannerNode} */ (node).pan.value);
   else if ("delayTime" in node) add(qualities, "delay", /** @type {DelayNode} */ (node).delayTime.value);
   else if ("knee" in node) add(qualities, "compression", /** @type {DynamicsCompressorNode} */ (node).ratio.value);
@@ -85,10 +86,12 @@ export function gainFrom(node, qualities, known = new Map()) {
 
 /** @param {Target} target @param {Qualities} qualities @param {Map<Target, number>} known @returns {number} */
 function gainInto(target, qualities, known) {
-  if ("maxChannelCount" in target) return 1;
-  if ("context" in target) {
-    const onwards = gainFrom(target, qualities, known);
-    return onwards && onwards * pass(target, qualities);
+  const gain = gains.get(target);
+  if (gain || "context" in target) {
+    const node = /** @type {AudioNode} */ (target);
+    if (!gain && "maxChannelCount" in node) return 1;
+    const onwards = gainFrom(node, qualities, known);
+    return onwards && onwards * (gain ? gain.value : pass(node, qualities));
   }
   const owner = owners.get(target);
   if (!owner || !gainFrom(owner.node, {}, new Map(known))) return 0;
@@ -99,7 +102,10 @@ function gainInto(target, qualities, known) {
 /** @param {import("../../kernel/boot.js").Realm} realm */
 export function followGraph(realm) {
   /** @type {(node: AudioNode, args: [Target, number?]) => void} */
-  const connect = (node, [target, output = 0]) => wires.set(node, (wires.get(node) ?? new Map()).set(target, output));
+  const connect = (node, [target, output = 0]) => {
+    wires.set(node, (wires.get(node) ?? new Map()).set(target, output));
+    if ("gain" in target && !("Q" in target)) gains.set(target, /** @type {GainNode} */ (target).gain);
+  };
   /** @type {(node: AudioNode, args: [(Target | number)?]) => void} */
   const disconnect = (node, [which]) => {
     for (const [target, output] of wires.get(node) ?? [])

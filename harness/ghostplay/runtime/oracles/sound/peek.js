@@ -6,7 +6,8 @@ import { clock, observer } from "../../kernel/clock.js";
  * @template T @param {number} seconds @param {() => T} read
  */
 export function peek(seconds, read) {
-  const [now, reading] = [clock.now, observer.reading];
+  const { now } = clock;
+  const { reading } = observer;
   clock.now += seconds * 1000;
   observer.reading = true;
   try {

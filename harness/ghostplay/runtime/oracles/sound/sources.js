@@ -13,6 +13,7 @@ import { addVoice } from "./voices.js";
  * @import { Hearing, Qualities } from "./voices.js"
  * @typedef {AudioBufferSourceNode | OscillatorNode | ConstantSourceNode} Source
  * @typedef {object} Play  Times are the context's.
+ * @property {() => Qualities} read
  * @property {number} start
  * @property {number} stop
  * @property {number} offset
@@ -40,21 +41,25 @@ const waves = new WeakMap();
 /** @param {AudioParam} param @param {AudioParam} detune */
 const detuned = ({ value }, { value: cents }) => (cents ? value * 2 ** (cents / 1200) : value);
 
-/** @param {Source} node @returns {Qualities} */
-function qualitiesOf(node) {
-  /** @type {Qualities} */
-  const qualities = {};
-  qualities.volume = Math.abs(gainFrom(node, qualities) * ("offset" in node ? node.offset.value : 1));
-  if ("frequency" in node) qualities.frequency = detuned(node.frequency, node.detune);
-  if ("buffer" in node) qualities.rate = detuned(node.playbackRate, node.detune);
-  return qualities;
+/** Asking a node for its parameters is slow, so that is done once. @param {Source} node @returns {() => Qualities} */
+function readerOf(node) {
+  const level = "offset" in node ? node.offset : undefined;
+  const name = "frequency" in node ? "frequency" : "rate";
+  const pitch = "detune" in node && ["frequency" in node ? node.frequency : node.playbackRate, node.detune];
+  return () => {
+    /** @type {Qualities} */
+    const qualities = {};
+    qualities.volume = Math.abs(gainFrom(node, qualities) * (level?.value ?? 1));
+    if (pitch) qualities[name] = detuned(pitch[0], pitch[1]);
+    return qualities;
+  };
 }
 
-/** As it starts, with its highest volume before the next frame. @param {Source} node @param {Play} play @param {number} now */
-function onsetOf(node, { start, stop }, now) {
-  const qualities = peek(start + INSTANT - now, () => qualitiesOf(node));
+/** As it starts, with its highest volume before the next frame. @param {Play} play @param {number} now */
+function onsetOf({ start, stop, read }, now) {
+  const qualities = peek(start + INSTANT - now, read);
   for (let time = start + ONSET_STEP; time < Math.min(stop, now + FRAME) - INSTANT; time += ONSET_STEP) {
-    const volume = peek(time - now, () => Number(qualitiesOf(node).volume));
+    const volume = Number(peek(time - now, read).volume);
     if (!(Number(qualities.volume) >= volume)) qualities.volume = volume;
   }
   return qualities;
@@ -62,9 +67,13 @@ function onsetOf(node, { start, stop }, now) {
 
 /** @param {Source} node @param {Play} play @returns {Content | null} */
 function contentOf(node, play) {
-  if ("offset" in node) return { id: "constant", name: "a constant signal" };
-  if ("frequency" in node)
-    return { id: node.type === "custom" ? `${waves.get(node)}` : node.type, name: `a ${node.type} tone` };
+  if ("frequency" in node) {
+    const { type } = node;
+    if (type === "custom") return { id: `${waves.get(node)}`, name: "a custom tone" };
+    if (play.content?.id !== type) play.content = { id: type, name: `a ${type} tone` };
+    return play.content;
+  }
+  if (!("buffer" in node)) return { id: "constant", name: "a constant signal" };
   if (play.content === undefined && node.buffer) play.content = ofBuffer(node.buffer);
   return play.content ?? null;
 }
@@ -88,8 +97,9 @@ function hear(realm, node, play) {
   const { state, currentTime: now } = node.context;
   if (state === "closed" || realm.closed || play.stop < play.start + INSTANT) return { qualities: {}, end: "cut" };
   if (state !== "running" || now < play.start - INSTANT) return { qualities: {} };
-  const [isFirst, { offset }] = [play.heardAt === undefined, play];
-  const qualities = isFirst ? onsetOf(node, play, now) : peek(INSTANT, () => qualitiesOf(node));
+  const isFirst = play.heardAt === undefined;
+  const { offset } = play;
+  const qualities = isFirst ? onsetOf(play, now) : peek(INSTANT, play.read);
   const rate = Number(qualities.rate ?? 0);
   if (isFirst) play.rate = rate;
   const { isOver = false, isWhole = false } = "buffer" in node ? advance(node, play, Math.min(now, play.stop)) : {};
@@ -133,7 +143,8 @@ export function followSources(realm) {
   const start = (node, [when = 0, offset = 0, duration = Infinity]) => {
     if ("startRendering" in node.context) return;
     const now = peek(0, () => node.context.currentTime);
-    const play = { start: Math.max(when, now), stop: Infinity, offset: +offset, duration, played: 0, rate: 0 };
+    const read = readerOf(/** @type {Source} */ (node));
+    const play = { read, start: Math.max(when, now), stop: Infinity, offset: +offset, duration, played: 0, rate: 0 };
     plays.set(node, play);
     addVoice(node, () => hear(realm, /** @type {Source} */ (node), play));
   };

@@ -1,5 +1,7 @@
 // Sound that is decoded, or rendered offline, in real time.
 
+import { options } from "../../kernel/boot.js";
+import { reportOnce } from "../../kernel/link.js";
 import { inTurn } from "../../kernel/loads.js";
 import { fire, invoke, pin, wrap } from "../../kernel/patch.js";
 import { isRecorded, reading } from "../../kernel/readings.js";
@@ -22,7 +24,8 @@ export function installAudioDecoding(realm) {
             return buffer;
           },
           (error) => {
-            if (!isRecorded(key)) throw error;
+            if (options.compat) reportOnce("lacks", "a codec for a sound that `decodeAudioData` is given");
+            if (!isRecorded(key) || options.compat) throw error;
             // A browser built for testing may lack a codec that players have, and a replay is silent anyway.
             const [duration] = reading(key, () => [0]);
             const silence = this.createBuffer(2, Math.max(1, Math.round(duration * this.sampleRate)), this.sampleRate);

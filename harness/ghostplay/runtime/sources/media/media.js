@@ -1,5 +1,6 @@
 // Audio and video elements: their loading, time and events. Only a recording really plays.
 
+import { options } from "../../kernel/boot.js";
 import { after, clock } from "../../kernel/clock.js";
 import { dom } from "../../kernel/dom.js";
 import { reportOnce } from "../../kernel/link.js";
@@ -56,7 +57,7 @@ const keyOf = (url) =>
 /** @param {string} url @returns {Promise<number>} */
 function probe(url) {
   // With the duration in the trace it is enough that the file is still there.
-  if (isRecorded(keyOf(url)) && url.startsWith(self.origin))
+  if (isRecorded(keyOf(url)) && url.startsWith(self.origin) && !options.compat)
     return real.fetch(url, { method: "HEAD" }).then(
       ({ ok }) => (ok ? 0 : -1),
       () => -1,
@@ -141,6 +142,8 @@ export function load(element) {
     if (playbackOf(element) !== playback) return;
     const duration = found < 0 ? -1 : reading(keyOf(url), () => [found])[0];
     playback.failed = duration < 0;
+    if (playback.failed && options.compat)
+      reportOnce("lacks", `a codec for ${url.startsWith("http") ? addressOf(url) : "an embedded file"}`);
     if (!playback.failed) playback.duration = duration;
     continueFrom(element, playback.position);
     const source = element.getAttribute("src") ? element : [...element.querySelectorAll("source")].at(-1);

@@ -72,7 +72,7 @@ function* leave(go) {
   yield new real.Promise(() => {});
 }
 
-export const leaveIfAsked = () => (asked ? leave(asked) : []);
+export const leaveIfAsked = () => asked && leave(asked);
 
 /** Load a page afresh, even where only its hash differs from this one's. @param {string} url */
 function open(url) {

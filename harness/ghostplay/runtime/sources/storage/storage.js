@@ -25,7 +25,7 @@ function area(name, initial) {
 
 /** @type {WeakMap<object, Map<string, string>>} */
 const contents = new WeakMap();
-const areas = { localStorage: area("local", local), sessionStorage: area("session", session) };
+export const areas = { localStorage: area("local", local), sessionStorage: area("session", session) };
 
 /** The window that each storage belongs to. @type {WeakMap<object, any>} */
 const owners = new WeakMap();

@@ -1,0 +1,20 @@
+// The page's part of `ghostplay compat`, which compares the rows with each other.
+import { options } from "../kernel/boot.js";
+import { clock } from "../kernel/clock.js";
+import { report } from "../kernel/link.js";
+import { addStep } from "../kernel/phases.js";
+import { shownTexts, tidied, written } from "../route/texts.js";
+import { reportLacks, watchFeatures } from "./features.js";
+import { makeTextPlain } from "./plain-text.js";
+
+/** For the page and each iframe. @param {import("../kernel/boot.js").Realm} realm */
+export function installCompat(realm) {
+  if (!options.compat) return;
+  watchFeatures(realm);
+  if (options.plain_text) makeTextPlain(realm);
+  if (realm !== self) return;
+  addStep("screenshot", "compat", () => {
+    for (const text of new Set([...shownTexts(), ...written.texts])) report("shown_texts", [clock.frame, tidied(text)]);
+    return reportLacks();
+  });
+}

@@ -1,0 +1,48 @@
+// Takes fonts out of the picture. Elements all get one font, and text on a canvas becomes a bar in its place and colour.
+import { adoptedSheets } from "../kernel/dom.js";
+import { wrap } from "../kernel/patch.js";
+
+// Each engine also gives controls a look of its own. A layer yields to all that the game says.
+const STYLE = `
+  *, ::before, ::after, ::placeholder {
+    font-family: "Liberation Sans", Arial, "DejaVu Sans", "Noto Color Emoji" !important;
+    text-rendering: geometricPrecision !important;
+    outline: none !important;
+  }
+  @layer {
+    :root { line-height: 1.25 }
+    button, input, select, textarea, progress, meter {
+      appearance: none; box-sizing: border-box; margin: 0; padding: 1px 6px; border: 2px solid gray; border-radius: 0;
+      background: #eee; color: #000; font-size: 13px; line-height: 1.25;
+    }
+    input, select, textarea, progress, meter { width: 10em; height: 1.6em }
+  }
+  input[type=range], input[type=color], input[type=file], progress, meter, audio { opacity: 0 !important }`;
+/** The share of a text's width that lies before its anchor. @type {Record<string, number>} */
+const BEFORE = { center: 0.5, right: 1, end: 1 };
+/** From the anchor down to the top of the bar, in ems. @type {Record<string, number>} */
+const TOP = { top: 0.2, hanging: 0.1, middle: -0.3, alphabetic: -0.6, ideographic: -0.8, bottom: -0.8 };
+const [LETTER_WIDTH, HEIGHT] = [0.5, 0.6];
+
+/** @param {import("../kernel/boot.js").Realm} realm */
+export function makeTextPlain(realm) {
+  const sheet = new realm.CSSStyleSheet();
+  sheet.replaceSync(STYLE);
+  realm.document.adoptedStyleSheets = [...adoptedSheets(realm.document), sheet];
+  for (const Context of [realm.CanvasRenderingContext2D, realm.OffscreenCanvasRenderingContext2D]) {
+    for (const paint of /** @type {const} */ (["fill", "stroke"])) {
+      const rectangle = Context?.prototype[`${paint}Rect`];
+      wrap(
+        Context?.prototype,
+        `${paint}Text`,
+        () =>
+          function (text, x, y, most = Infinity) {
+            const em = Number(/([\d.]+)px/.exec(this.font)?.[1] ?? 10);
+            const width = Math.min(most, [...String(text).trim()].length * LETTER_WIDTH * em);
+            const [left, top] = [x - width * (BEFORE[this.textAlign] ?? 0), +y + TOP[this.textBaseline] * em];
+            if (width > 0) rectangle.call(this, left, top, width, HEIGHT * em);
+          },
+      );
+    }
+  }
+}
