@@ -29,6 +29,8 @@ _LAST_WORD = 30
 _FROM_THE_START = 0.15
 _CHECKPOINTS = 24
 _MOST_HANGS = 2
+# Every other run is a recording with something held down, until so many have been played.
+_MOST_HELD = 30
 # What comes from outside the page is the same in every play.
 _OUTSIDE = GIVEN | {"socket"}
 
@@ -70,10 +72,13 @@ class _Fuzzer:
         for recording in hunter.recordings:
             pages.setdefault(_page_of(recording), []).append(recording.trace)
         self._inventors = {page: Inventor(traces) for page, traces in pages.items()}
+        short = (recording for recording in hunter.recordings if traces[recording].frames <= _LENGTHS[-1])
+        held = [(r, trace) for r in short for trace in self._inventors[_page_of(r)].with_holds(traces[r])]
+        self._held = self._rng.sample(held, min(len(held), _MOST_HELD))
 
     def play_round(self, size: int) -> None:
         hunter, (row, *others) = self._hunter, self.rows
-        plays = [self._invent() for _ in range(size)]
+        plays = [self._held.pop() if self._held and at % 2 else self._invent() for at in range(size)]
         futures = [(source, self._start(source, row, trace, features=True)) for source, trace in plays]
         ranked = []
         for source, future in futures:

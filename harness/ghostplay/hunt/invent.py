@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ghostplay.hunt.pointers import Places, ends, unaimed
-from ghostplay.trace.gestures import Gesture, gestures_of
+from ghostplay.trace.gestures import Gesture, gestures_of, insert
 from ghostplay.trace.schema import Event, Trace
 
 # Keys that many games answer, as key, code and key code. They come rarely, unless a recording has them.
@@ -57,6 +57,14 @@ class Inventor:
             frame += rng.choice((60, 200)) if rng.random() < 0.01 else rng.random() < 0.5
         return events
 
+    def with_holds(self, trace: Trace) -> list[Trace]:
+        """The play again, while a key or a place that it never uses is kept pressed. Few people record that."""
+        played = [gesture for gesture in gestures_of(trace) if gesture.is_played]
+        hands = {gesture.hand for gesture in played if gesture.kind != "hover"}
+        others = (g for play in self._plays for g in play if g.kind in ("key", "press") and g.hand not in hands)
+        distinct = {(gesture.hand, *ends(gesture)[:1]): unaimed(gesture) for gesture in others}
+        return [insert(trace, *_pressing(gesture, played[0].last)) for gesture in distinct.values() if played]
+
     def _phrase(self, rng: random.Random, weights: dict[str, float], pace: int) -> list[Gesture]:
         chance = rng.random()
         if chance < _UNRECORDED or not weights:
@@ -100,6 +108,12 @@ def _finished(gesture: Gesture) -> Gesture:
     if gesture.kind != "key" or any(event.type == "keyup" for event in gesture.events):
         return gesture
     return Gesture("key", [*gesture.events, replace(gesture.events[0], frame=gesture.last + 1, type="keyup")])
+
+
+def _pressing(gesture: Gesture, frame: int) -> list[Event]:
+    """Its first press, all in one frame."""
+    downs = [event for event in gesture.events if event.type.endswith(("down", "start"))]
+    return [replace(event, frame=frame) for event in downs if event.frame == downs[0].frame]
 
 
 def _stretched(gesture: Gesture, frames: int) -> Gesture:
