@@ -99,9 +99,8 @@ def test_outside_hosts_die_at_the_network_block(driver, probe, monkeypatch):
     assert probe.ask(attempt.format("http://plain.test/")) == "refused"
     assert probe.ask(attempt.format("https://secure.invalid/")) == "refused"
     assert probe.ask(attempt.format(f"http://localhost:{probe.server_port}/")) == "reached"
-    assert any(request.startswith(b"GET http://plain.test/") for request in requests)
-    # WebKitGTK greets its proxy for https with a TLS handshake.
-    assert any(request.startswith((b"CONNECT secure.invalid:443", b"\x16\x03")) for request in requests)
+    for host in (b"plain.test", b"secure.invalid"):
+        assert any(host in request for request in requests)
 
 
 def seen(probe, kinds, fields):

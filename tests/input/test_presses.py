@@ -2,7 +2,9 @@
 
 import json
 
-from support.projects import assert_matched, make_trace, observe, page
+import pytest
+
+from support.projects import assert_matched, make_trace, observe, page, save_trace, write_files
 from support.recorded_pages import frames, record
 
 STYLE = """<style>
@@ -148,3 +150,21 @@ def test_nothing_that_a_player_did_is_reported(game):
     assert_matched(played.results)
     assert played.live[-3:] == ["item", "far", "far"]
     assert [run.facts["presses"] for run in observe(played.project, played.trace).values()] == [[]] * 3
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        'stage.insertAdjacentHTML("beforeend", `<div style="position: fixed; inset: 0"></div>`)',
+        'document.styleSheets[0].insertRule("button { pointer-events: none }")',
+        "stage.inert = true",
+    ],
+)
+def test_a_quick_replay_that_leaves_the_check_out_still_fails_on_a_blocked_press(game, change):
+    body = f'<style></style><div id="stage">{BUTTON.replace("><", ">Go<")}</div>'
+    project = game(page("// later", body), config="[rows.chromium]")
+    save_trace(project, "play", make_trace(6, [{"frame": 3, "type": "pointerdown", "target": "#b", "x": 9, "y": 9}]))
+    assert_matched(project.update())
+    write_files(project.config.game.dir, {"index.html": page(change, body)})
+    (result,) = project.replay()
+    assert (result.outcome, result.oracle, result.first_bad_frame) == ("diverged", "presses", 3)

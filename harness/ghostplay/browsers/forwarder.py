@@ -4,7 +4,6 @@ A browser is told to take its connections to `PORT` to its forwarder, which hand
 Nothing listens on `PORT` itself.
 """
 
-import re
 import select
 import socket
 import threading
@@ -20,12 +19,13 @@ PORT = 46789
 ADDRESS = f"{HOST}:{PORT}"
 servers: dict[str, Callable[[socket.socket], None]] = {}
 """What takes a connection for each server that may be reached in this way, by its real address."""
-_PROXY_REQUEST = re.compile(rb"(CONNECT |[A-Z]+ http://)%b:(\d+)[/ ]" % re.escape(HOST).encode())
+_SOCKS_NO_LOGIN, _SOCKS_GRANTED = b"\5\0", b"\5\0\0\1" + bytes(6)
+_SOCKS_IPV4 = 1
 
 
 class Forwarder:
     def __init__(self, is_proxy: bool = False) -> None:
-        """A browser that cannot map a port has the forwarder as its HTTP proxy, which leads to `HOST` alone."""
+        """A browser that cannot map a port has the forwarder as its SOCKS proxy, which leads to loopback alone."""
         self._listener = socket.create_server((HOST, 0), backlog=256)
         self.port: int = self._listener.getsockname()[1]
         self._is_proxy, self._is_closed, self._target = is_proxy, False, ""
@@ -68,19 +68,30 @@ class Forwarder:
             connection.close()
 
     def _be_proxy(self, browser: socket.socket) -> None:
-        """WebKitGTK uses a connection for one server alone, so the first request says where it leads."""
-        with browser, suppress(OSError):
-            if not (asked := _PROXY_REQUEST.match(browser.recv(64, socket.MSG_PEEK))):
-                return network_block.refuse(browser)
-            if asked[1] == b"CONNECT ":
-                with browser.makefile("rb", buffering=0) as lines:
-                    while lines.readline().strip():
-                        pass
-                browser.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
-            if int(asked[2]) == PORT:
-                return self._hand_over(browser.dup())
-            with socket.create_connection((HOST, int(asked[2]))) as server:
-                return relay(browser, server)
+        with browser, suppress(OSError, ValueError):
+            host, port = _socks_destination(browser)
+            if (host, port) == (HOST, PORT):
+                browser.sendall(_SOCKS_GRANTED)
+                self._hand_over(browser.dup())
+            elif host.startswith("127."):
+                with socket.create_connection((host, port)) as server:
+                    browser.sendall(_SOCKS_GRANTED)
+                    relay(browser, server)
+            else:
+                network_block.refuse(browser)
+
+
+def _socks_destination(browser: socket.socket) -> tuple[str, int]:
+    """Only an IPv4 address is read. Anything else has an empty host."""
+
+    def read(count: int) -> bytes:
+        return browser.recv(count, socket.MSG_WAITALL)
+
+    _, methods = read(2)
+    read(methods)
+    browser.sendall(_SOCKS_NO_LOGIN)
+    *_, kind = read(4)
+    return (socket.inet_ntoa(read(4)), int.from_bytes(read(2))) if kind == _SOCKS_IPV4 else ("", 0)
 
 
 def relay(one: socket.socket, other: socket.socket) -> None:

@@ -1,6 +1,7 @@
 """A classic WebDriver session: with a WebKitGTK that is started here, or on somebody's server."""
 
 import math
+import re
 import shutil
 import socket
 from collections.abc import Iterator
@@ -114,16 +115,11 @@ class WebDriverSession:
                 arguments = _MINIBROWSER if launch.engine == "webkit" else []
                 wishes[_VENDOR_OPTIONS[launch.engine]] = {"binary": launch.executable, "args": arguments}
             return wishes
-        address, bypass = network_block.address(), network_block.bypass(launch)
-        # It cannot map a port, and its proxy's exceptions cannot leave one out.
-        if not any(host.startswith("127.") for host in launch.reachable):
-            address = f"{network_block.HOST}:{self._process_group.start_forwarder(is_proxy=True)}"
-            bypass = [host for host in bypass if not host.startswith("127.")]
-        proxy = {"httpProxy": address, "sslProxy": network_block.address(), "noProxy": bypass}
-        return wishes | {
-            "proxy": {"proxyType": "manual", **proxy},
-            _VENDOR_OPTIONS["webkit"]: {"binary": self._build.executable, "args": _MINIBROWSER},
-        }
+        # WebKitGTK 2.50 now and then crashes on the `noProxy` of WebDriver's own `proxy`, so these are flags.
+        port = self._process_group.start_forwarder(is_proxy=True)
+        direct = (host for host in network_block.bypass(launch) if not re.fullmatch(r"127[\d./]+", host))
+        proxy = [f"--proxy=socks5://{network_block.HOST}:{port}", *(f"--ignore-host={host}" for host in direct)]
+        return wishes | {_VENDOR_OPTIONS["webkit"]: {"binary": self._build.executable, "args": [*_MINIBROWSER, *proxy]}}
 
     def _start_server(self, scale: float) -> str:
         launch, process_group = self._launch, self._process_group

@@ -133,10 +133,23 @@ class _Group:
 
 
 def _unwatched_frames(runs: list[Observation], watched: set[int]) -> set[int]:
-    """The middle of each of the longest stretches in which the rows' digests differ, unless it has a screenshot."""
-    frames = zip(*(zip(run.drawings, run.digests.get("markup", ()), strict=False) for run in runs), strict=False)
-    marked = itertools.groupby(enumerate(frames, 1), key=lambda frame: len(set(frame[1])) > 1)
-    stretches = [[number for number, _ in stretch] for differs, stretch in marked if differs]
+    """The middle of each of the longest stretches in which the rows differ in one way, unless it has a screenshot."""
+
+    def ways(index: int) -> tuple[int, ...]:
+        # One row's digests may differ in every frame, as when it lacks a setting. Its count of calls still tells.
+        pairs = itertools.combinations(runs, 2)
+        return tuple(
+            part
+            for one, other in pairs
+            for part in (
+                one.drawings[index] != other.drawings[index],
+                one.digests["markup"][index] != other.digests["markup"][index],
+                one.calls[index] - other.calls[index],
+            )
+        )
+
+    indices = range(min((run.frames for run in runs), default=0))
+    stretches = [[index + 1 for index in stretch] for way, stretch in itertools.groupby(indices, ways) if any(way)]
     longest = sorted((stretch for stretch in stretches if watched.isdisjoint(stretch)), key=len, reverse=True)
     return {stretch[len(stretch) // 2] for stretch in longest[:_AIMED_SHOTS]}
 

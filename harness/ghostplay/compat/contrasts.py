@@ -102,7 +102,9 @@ def causes_of(found: list[Contrast], here: Seen, there: Seen) -> list[str]:
         causes += [f"The game needs {what}, which {one.row} lacks." for what in lacks]
     is_other_play = (here.run.states, here.run.drawings) != (there.run.states, there.run.drawings)
     if (asked := sorted(here.run.asked | there.run.asked)) and (is_other_play or True in is_heard):
-        causes.append(f"The game may branch on the browser, since it reads {' and '.join(asked)}.")
+        # No missing feature changes a text by itself.
+        place = 0 if found[0].kind == "text" else len(causes)
+        causes.insert(place, f"The game may branch on the browser, since it reads {' and '.join(asked)}.")
     if untamed := sorted(here.run.untamed | there.run.untamed):
         causes.append(f"The page used what Ghostplay does not tame: {'; '.join(untamed)}.")
     return causes[:_MOST_CAUSES]

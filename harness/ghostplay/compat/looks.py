@@ -11,7 +11,8 @@ from ghostplay.goldens.images import decode
 
 _DOT = 2
 """Pictures are compared in dots of this many CSS pixels a side, which evens out their smoothing."""
-_SLACK_DOTS = 2
+# Steps that carry a colour to the last pixel of its dot, and to all dots that are up to two away.
+_IN_A_DOT, _NEAR = [(1, 0), (0, 1)], [(1, 0), (-1, 0), (0, 1), (0, -1)] * 2
 # A small area must differ strongly, and a large one only a little: levels of 255, and the least dots of such a patch.
 _NOTICED = ((48, 12), (14, 2500))
 _CELL = 8
@@ -27,15 +28,25 @@ class Look:
     scale: float
 
     @cached_property
-    def dots(self) -> Image.Image:
+    def _pixels(self) -> Image.Image:
         image = decode(self.png)
-        size = [max(1, round(side / self.scale / _DOT)) for side in image.size]
-        return image.resize((size[0], size[1]), Image.Resampling.BOX)
+        width, height = (_DOT * max(1, round(side / self.scale / _DOT)) for side in image.size)
+        return image.resize((width, height), Image.Resampling.BOX)
+
+    @cached_property
+    def dots(self) -> Image.Image:
+        return self._pixels.reduce(_DOT)
 
     @cached_property
     def bounds(self) -> tuple[Image.Image, Image.Image]:
-        """The least and the most of each colour near each dot."""
-        return _spread(self.dots, ImageChops.darker), _spread(self.dots, ImageChops.lighter)
+        """The least and the most of each colour near each dot. A thin line is fainter in a dot, so pixels count."""
+        least, most = (
+            _spread(
+                _spread(self._pixels, pick, _IN_A_DOT).resize(self.dots.size, Image.Resampling.NEAREST), pick, _NEAR
+            )
+            for pick in (ImageChops.darker, ImageChops.lighter)
+        )
+        return least, most
 
     def surprise(self, other: "Look") -> Image.Image:
         """How far each dot's colour is from all that the other picture has near it."""
@@ -60,11 +71,13 @@ def noticed(here: Look, there: Look) -> tuple[Kind, Box] | None:
     return None
 
 
-def _spread(image: Image.Image, pick: Callable[[Image.Image, Image.Image], Image.Image]) -> Image.Image:
+def _spread(
+    image: Image.Image, pick: Callable[[Image.Image, Image.Image], Image.Image], steps: list[tuple[int, int]]
+) -> Image.Image:
     """As a rank filter, which takes ten times as long."""
-    for across, down in [(1, 0), (-1, 0), (0, 1), (0, -1)] * _SLACK_DOTS:
+    for step in steps:
         shifted = image.copy()
-        shifted.paste(image, (across, down))
+        shifted.paste(image, step)
         image = pick(image, shifted)
     return image
 

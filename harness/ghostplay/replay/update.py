@@ -46,8 +46,6 @@ def update(
         _hold_to_live(config, voting, live)
     _hold_to_each_other(voting, binds, live.row if live else None)
     apart = {row: proof for row, proof in voting.items() if _is_set_apart(proof)}
-    for proof in apart.values():
-        proof.notes.append(_known_table(proof))
     if live and _holding(voting):
         voting = {row: proof for row, proof in voting.items() if row not in apart}
     with store.lock(recording.folder):
@@ -59,6 +57,8 @@ def update(
         if len(_holding(voting)) < len(voting):
             for proof in _holding(proofs).values():
                 proof.notes.append("No goldens were written, since another row failed.")
+            for proof in apart.values():
+                proof.notes.append(_known_table(proof, None))
             return [proof.result() for proof in proofs.values()]
         if voting:
             absent = [row for row in config.rows if row not in proofs and not config.known_for(recording.name, row)]
@@ -68,6 +68,8 @@ def update(
             goldens = merge_goldens(goldens, voting, plan)
             store.write_goldens(recording.folder, goldens)
             write_summary(config, recording, goldens.golden)
+    for proof in apart.values():
+        proof.notes.append(_known_table(proof, goldens))
     proven = _holding(proofs)
     for proof in proven.values():
         if proof.cell.known:
@@ -81,8 +83,10 @@ def _is_set_apart(proof: Proof) -> bool:
     return verdict.outcome == "diverged" and verdict.cause in ("engines", "setup") and not proof.run.violations
 
 
-def _known_table(proof: Proof) -> str:
-    table = {"row": proof.cell.name, "recording": proof.cell.recording.name, "frame": decide(proof.evidence).frame}
+def _known_table(proof: Proof, goldens: store.Goldens | None) -> str:
+    cell = proof.cell
+    found = cell.against_golden(cell.expected(goldens, proof.machine), proof.run).differences if goldens else []
+    table = {"row": cell.name, "recording": cell.recording.name} | ({"frame": found[0].frame} if found else {})
     lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items()]
     advice = "If you accept this difference, add these lines to the config, with your own reason:"
     return "\n".join([advice, "[[known]]", *lines, 'reason = "This browser plays differently"'])

@@ -17,8 +17,6 @@ class KeepAliveHandler(WSGIRequestHandler):
     disable_nagle_algorithm = True
 
     def run_wsgi(self) -> None:
-        # WebKitGTK asks as it would a proxy.
-        self.path = self.path.removeprefix(f"http://{self.headers['Host']}")
         self.environ = environ = self.make_environ()
         may_go_on, self.close_connection = not self.close_connection and "Transfer-Encoding" not in self.headers, True
         sent = LimitedStream(environ["wsgi.input"], get_content_length(environ) or 0)

@@ -5,22 +5,39 @@ import { afterCall, override } from "../kernel/patch.js";
 import { real } from "../kernel/real.js";
 
 const CANVAS_SETTINGS = /^(filter|letterSpacing|wordSpacing|font[A-Z].*|textRendering|direction)$/;
+const NO_EFFECT = /^(none|normal|auto|0px|)$/;
 const IDENTITY = ["userAgent", "userAgentData", "appVersion", "appName", "vendor", "platform", "maxTouchPoints"];
 const DECLARATION = /[{;]\s*(?:-\w+-)?([a-z][a-z-]*)\s*:\s*([^;{}!]+)(?=[;}!])/g;
 const UNSEEN_STYLES = /select|smooth|touch|tap-|cursor|render|drag|scroll|^src$|^unicode|^font-display$/;
 const LONGEST_VALUE = 40;
 
-/** @type {Set<object>} */
-const contexts = new Set();
+/** A setting that a context lacks becomes an ordinary member of it. Asking for one beforehand still finds none. @param {object} prototype */
+function watchSettings(prototype) {
+  /** @type {ProxyHandler<object>["set"]} */
+  const set = (target, name, first, context) => {
+    if (!CANVAS_SETTINGS.test(String(name))) return Reflect.set(target, name, first, context);
+    /** @type {unknown} */
+    let value;
+    /** @param {unknown} given */
+    const take = (given) => {
+      value = given;
+      if (!NO_EFFECT.test(String(given))) reportOnce("lacks", `the canvas setting \`${String(name)}\``);
+    };
+    take(first);
+    return Reflect.defineProperty(context, name, { get: () => value, set: take, enumerable: true, configurable: true });
+  };
+  Object.setPrototypeOf(prototype, new Proxy(Object.create(Object.getPrototypeOf(prototype)), { set }));
+}
 
 /** @param {import("../kernel/boot.js").Realm} realm */
 export function watchFeatures(realm) {
   for (const Canvas of [realm.HTMLCanvasElement, realm.OffscreenCanvas]) {
     afterCall(Canvas?.prototype, "getContext", (_, [kind], context) => {
       if (!context) reportOnce("lacks", `the canvas context \`${kind}\``);
-      else if (kind === "2d") contexts.add(Object(context));
     });
   }
+  for (const Context of [realm.CanvasRenderingContext2D, realm.OffscreenCanvasRenderingContext2D])
+    if (Context) watchSettings(Context.prototype);
   for (const Context of [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
     afterCall(Context?.prototype, "getExtension", (_, [name], extension) => {
       if (!extension) reportOnce("lacks", `the WebGL extension \`${name}\``);
@@ -69,10 +86,7 @@ function reportStyles(css) {
   for (const words of refused.values()) if (words) reportOnce("lacks", `the CSS \`${words.toWellFormed()}\``);
 }
 
-/** What shows only afterwards. A setting that a context does not have becomes an ordinary member of it. */
-export async function reportLacks() {
-  for (const name of [...contexts].flatMap(Object.keys))
-    if (CANVAS_SETTINGS.test(name)) reportOnce("lacks", `the canvas setting \`${name}\``);
+export async function reportLackingStyles() {
   for (const sheet of dom.roots.flatMap((root) => [...root.styleSheets]))
     reportStyles(await textOf(sheet).catch(() => ""));
 }

@@ -4,7 +4,7 @@ import { clock } from "../kernel/clock.js";
 import { report } from "../kernel/link.js";
 import { addStep } from "../kernel/phases.js";
 import { shownTexts, tidied, written } from "../route/texts.js";
-import { reportLacks, watchFeatures } from "./features.js";
+import { reportLackingStyles, watchFeatures } from "./features.js";
 import { makeTextPlain } from "./plain-text.js";
 
 /** For the page and each iframe. @param {import("../kernel/boot.js").Realm} realm */
@@ -15,6 +15,6 @@ export function installCompat(realm) {
   if (realm !== self) return;
   addStep("screenshot", "compat", () => {
     for (const text of new Set([...shownTexts(), ...written.texts])) report("shown_texts", [clock.frame, tidied(text)]);
-    return reportLacks();
+    return reportLackingStyles();
   });
 }

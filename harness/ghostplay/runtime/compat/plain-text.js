@@ -1,4 +1,5 @@
 // Takes fonts out of the picture. Elements all get one font, and text on a canvas becomes a bar in its place and colour.
+import { noteCall } from "../drawing/calls.js";
 import { adoptedSheets } from "../kernel/dom.js";
 import { wrap } from "../kernel/patch.js";
 
@@ -37,6 +38,7 @@ export function makeTextPlain(realm) {
         `${paint}Text`,
         () =>
           function (text, x, y, most = Infinity) {
+            noteCall(this, "text", 0, [String(text)]);
             const em = Number(/([\d.]+)px/.exec(this.font)?.[1] ?? 10);
             const width = Math.min(most, [...String(text).trim()].length * LETTER_WIDTH * em);
             const [left, top] = [x - width * (BEFORE[this.textAlign] ?? 0), +y + TOP[this.textBaseline] * em];

@@ -54,7 +54,11 @@ function check(invariant, state) {
 
 /** Copying is slow, so where the rules name each member of `previous` that they read, only those are kept. @returns {(state: any) => unknown} */
 function keeper() {
-  const uses = [...Object.values(boot.invariants).join(" ").matchAll(/(?<![\w$])previous\b(?:\.([\w$]+)(?![\w$(]))?/g)];
+  const uses = [
+    ...Object.values(boot.invariants)
+      .join(" ")
+      .matchAll(/(?<![\w$])previous\b(?:\.([\w$]+)(?![\w$(]))?/g),
+  ];
   const names = [...new Set(uses.map((use) => use[1]))];
   if (!names.every(Boolean)) return copyOf;
   return (state) => {

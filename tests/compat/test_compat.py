@@ -1,0 +1,93 @@
+"""`compat` on three engines. `benchmarks/compat.py` has more planted differences."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from ghostplay import BadInput, Project
+from ghostplay.compat.result import compat_status
+from support.projects import add_to_config, assert_matched, ghostplay, make_trace, page, save_trace, write_game
+from support.recorded_pages import frames
+
+BODY = '<canvas id="c" width="480" height="200"></canvas><p style="font: 30px cursive">Lives</p><button>Menu</button>'
+GAME = """const pen = c.getContext("2d"), audio = new AudioContext(), look = { words: "Press space", beeps: true };
+const isFirefox = navigator.userAgent.includes("Firefox");
+CHANGE
+let frame = 0;
+(function draw() {
+  pen.fillStyle = "#246"; pen.fillRect(0, 0, 480, 200);
+  pen.fillStyle = "#fff"; pen.textBaseline = "top"; pen.font = "bold 50px serif"; pen.fillText(look.words, 10, 10);
+  pen.fillStyle = "#e55"; pen.beginPath(); pen.arc(100, 140, 30, 0, 7); pen.fill();
+  if (frame === 33) look.flash?.();
+  if (++frame === 20 && look.beeps) {
+    const tone = audio.createOscillator(); tone.connect(audio.destination); tone.start();
+  }
+  requestAnimationFrame(draw);
+})();"""
+
+
+def written(change=""):
+    return page(GAME.replace("CHANGE", change), BODY)
+
+
+def compared(game, change="", config=""):
+    project = game(written(change), config=config)
+    save_trace(project, "play", make_trace(80))
+    return {result.browser: result for result in project.compat()}
+
+
+def test_fonts_and_smoothing_pass_and_a_row_with_another_screen_is_not_compared(game):
+    rows = '[rows.chromium]\n[rows.firefox]\n[rows.webkit]\n[rows.small]\nengine = "chromium"\nviewport = [300, 300]'
+    results = compared(game, config=rows).values()
+    assert [result.outcome for result in results] == ["alike", "alike", "alike", "not compared"]
+    assert compat_status(results) == 0
+
+
+def test_a_filter_that_one_engine_lacks_is_seen_in_its_only_frame(game):
+    flash = 'pen.filter = "invert(1)"; pen.fillRect(200, 100, 50, 50); pen.filter = "none";'
+    # Firefox stands in for an engine that lacks it, whatever this machine's WebKit has.
+    lacking = "if (isFirefox) delete CanvasRenderingContext2D.prototype.filter;"
+    results = compared(game, f"{lacking} look.flash = () => {{ {flash} }};", "[rows.chromium]\n[rows.firefox]")
+    (contrast,) = (odd := results["firefox"]).differences
+    assert (contrast.kind, contrast.frame, contrast.box) == ("colour", 33, (200, 100, 50, 50))
+    assert odd.causes[0] == "The game needs the canvas setting `filter`, which firefox lacks."
+    assert [Path(path).is_file() for path in contrast.pictures.values()] == [True, True]
+
+
+@pytest.mark.browser
+def test_the_command_shows_other_words_and_silence_with_the_branch_behind_them(tmp_path):
+    change = 'if (isFirefox) Object.assign(look, { words: "Tap <b>here", beeps: false });'
+    write_game(tmp_path, written(change))
+    with Project(tmp_path) as project:
+        save_trace(project, "play", make_trace(80))
+    done = ghostplay("compat", "--json", "out.json", cwd=tmp_path)
+    assert done.returncode == 1, done.stderr
+    assert 'Frame 10: It shows "Tap <b>here", and chromium shows "Press space".' in done.stdout
+    assert "Frame 19: It is silent where chromium plays a sine tone." in done.stdout
+    assert "since it reads navigator.userAgent" in done.stdout and "game/index.html:2" in done.stdout, done.stdout
+    results = json.loads((tmp_path / "out.json").read_bytes())["results"]
+    assert [result["outcome"] for result in results] == ["alike", "differs", "alike"]
+    shown = (tmp_path / "ghostplay-results/compat.html").read_text(encoding="utf-8")
+    assert shown.count("data:image/jpeg") == 2 and "Tap &lt;b&gt;here" in shown
+
+
+def test_one_row_is_refused(game):
+    with pytest.raises(BadInput, match="firefox alone is not enough"):
+        game(written()).compat(rows=["firefox"])
+
+
+def test_a_new_recording_keeps_the_goldens_of_the_rows_that_agree(game, open_project):
+    project = game(written('if (isFirefox) look.flash = () => { look.words = "Oops"; };'), "look.words")
+    results = project.record("play", lambda tab: frames(tab, 40))
+    assert [(r.outcome, r.wrote_goldens) for r in results] == [
+        ("matched", True),
+        ("diverged", False),
+        ("matched", True),
+    ]
+    assert [result.outcome for result in project.replay()] == ["matched", "diverged", "matched"]
+    (table,) = (note[note.index("[[known]]") :] for note in results[1].notes if "[[known]]" in note)
+    assert tomllib.loads(table)["known"][0]["row"] == "firefox"
+    add_to_config(project.config.path.parent, table)
+    assert_matched(open_project(project.config.path).replay())
