@@ -92,7 +92,6 @@ def test_native_mode_tells_from_which_frame_players_browsers_would_differ(game):
 UNTAMED = {
     "WeakRef": "new WeakRef({})",
     "SubtleCrypto.generateKey()": "crypto.subtle.generateKey({ name: 'AES-GCM', length: 128 }, true, ['encrypt'])",
-    "AnalyserNode.getByteFrequencyData()": "new AnalyserNode(new AudioContext).getByteFrequencyData(Uint8Array.of())",
     "FinalizationRegistry": "new Worker('collects.js')",
     "the <marquee> element": "document.body.append(document.createElement('marquee'))",
 }

@@ -43,6 +43,7 @@ import { installPromises } from "./sources/loading/promises.js";
 import { installScripts } from "./sources/loading/scripts.js";
 import { installStreams } from "./sources/loading/streams.js";
 import { installAudio } from "./sources/media/audio.js";
+import { installAnalysers } from "./sources/media/audio-analysers.js";
 import { installAudioDecoding } from "./sources/media/audio-decoding.js";
 import { installAudioParams } from "./sources/media/audio-params.js";
 import { installScriptProcessors } from "./sources/media/audio-processors.js";
@@ -135,6 +136,7 @@ const IN_WINDOWS = [
   installAudio,
   installAudioDecoding,
   installAudioParams,
+  installAnalysers,
   installScriptProcessors,
   installMedia,
   installDialogs,

@@ -26,10 +26,6 @@ const CONSTRUCTORS = [
   "SpeechSynthesisUtterance",
 ];
 const METHODS = [
-  "AnalyserNode.getByteFrequencyData",
-  "AnalyserNode.getFloatFrequencyData",
-  "AnalyserNode.getByteTimeDomainData",
-  "AnalyserNode.getFloatTimeDomainData",
   "Clipboard.read",
   "Clipboard.readText",
   "CredentialsContainer.get",
