@@ -3,7 +3,8 @@ import { noteCall } from "../drawing/calls.js";
 import { adoptedSheets } from "../kernel/dom.js";
 import { wrap } from "../kernel/patch.js";
 
-// Each engine also gives controls a look of its own. A layer yields to all that the game says.
+// Each engine also has a look of its own for controls, and for what an outside host was not allowed to send.
+// A layer yields to all that the game says.
 const STYLE = `
   *, ::before, ::after, ::placeholder {
     font-family: "Liberation Sans", Arial, "DejaVu Sans", "Noto Color Emoji" !important;
@@ -18,7 +19,8 @@ const STYLE = `
     }
     input, select, textarea, progress, meter { width: 10em; height: 1.6em }
   }
-  input[type=range], input[type=color], input[type=file], progress, meter, audio { opacity: 0 !important }`;
+  input[type=range], input[type=color], input[type=file], progress, meter, audio { opacity: 0 !important }
+  :is(iframe, img):is([src^="http"], [src^="//"]):not([src*="//127.0.0.1"]) { opacity: 0 !important }`;
 /** The share of a text's width that lies before its anchor. @type {Record<string, number>} */
 const BEFORE = { center: 0.5, right: 1, end: 1 };
 /** From the anchor down to the top of the bar, in ems. @type {Record<string, number>} */

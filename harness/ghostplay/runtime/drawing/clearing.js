@@ -15,6 +15,7 @@ export const cleared = new WeakMap();
 
 /** Run `clear` with colour and depth writable, and put back what clearing needs. @param {WebGLRenderingContext} gl @param {(call: Call) => void} clear */
 function unhindered(gl, clear) {
+  if (gl.isContextLost()) return;
   const members = /** @type {Record<string, any>} */ (natives.get(Object.getPrototypeOf(gl)));
   /** @type {Call} */
   const call = (name, ...args) => members[name].value.apply(gl, args);
@@ -88,7 +89,6 @@ function clearInStripes(gl, call) {
 
 /** Cover colour, depth and stencil with the marker. @param {WebGL2RenderingContext} gl @param {object | null} framebuffer */
 export function coverWithMarker(gl, framebuffer) {
-  if (gl.isContextLost()) return;
   const [slot, bound] = [gl.DRAW_FRAMEBUFFER ?? gl.FRAMEBUFFER, gl.getParameter(gl.FRAMEBUFFER_BINDING)];
   unhindered(gl, (call) => {
     call("bindFramebuffer", slot, framebuffer);
