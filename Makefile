@@ -36,7 +36,7 @@ browsers: .venv/.installed
 
 # Tests play in a real window with it.
 xdotool:
-	command -v xdotool || { $(APT) update; $(APT) install --yes --no-install-recommends xdotool; }
+	command -v xdotool || ! command -v apt-get || { $(APT) update; $(APT) install --yes --no-install-recommends xdotool; }
 
 .venv/.installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

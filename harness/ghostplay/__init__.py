@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ghostplay.errors import BadInput, CouldNotRun, GhostplayError
+from ghostplay.errors import BadInput, CouldNotRun, GhostplayError, NotProven
 
 if TYPE_CHECKING:
     from ghostplay.compare.result import Result
@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from ghostplay.hunt.finding import Finding, Hunt
     from ghostplay.profile import Profile
     from ghostplay.project import Project
+    from ghostplay.recorder import Author
     from ghostplay.repair import Repair
     from ghostplay.replay.playback import Playback
 
 __all__ = [
+    "Author",
     "BadInput",
     "Compatibility",
     "CouldNotRun",
@@ -23,6 +25,7 @@ __all__ = [
     "Finding",
     "GhostplayError",
     "Hunt",
+    "NotProven",
     "Playback",
     "Profile",
     "Project",
@@ -32,6 +35,7 @@ __all__ = [
 
 # pytest imports this package in every project, so the rest is imported only when it is used.
 _HOMES = {
+    "Author": "recorder",
     "Compatibility": "compat",
     "Coverage": "coverage",
     "Finding": "hunt.finding",

@@ -15,3 +15,9 @@ class BadInput(GhostplayError):
 
 class CouldNotRun(GhostplayError):
     """A browser, the game or its server did not do its part."""
+
+
+class NotProven(GhostplayError):
+    """A recording that a script has authored does not replay as it was played."""
+
+    exit_status = 1

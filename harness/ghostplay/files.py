@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -108,3 +109,8 @@ def _drafted(path: Path, data: bytes) -> Iterator[Path]:
             if is_new_folder and not path.exists():
                 with suppress(OSError):
                     path.parent.rmdir()
+
+
+def cache_folder() -> Path:
+    usual = {"darwin": "~/Library/Caches", "win32": os.environ.get("LOCALAPPDATA")}.get(sys.platform) or "~/.cache"
+    return Path(os.environ.get("XDG_CACHE_HOME") or usual).expanduser() / "ghostplay"

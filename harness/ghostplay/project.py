@@ -13,6 +13,7 @@ from typing import Any, Self, TypeVar
 import msgspec
 
 from ghostplay import recorder
+from ghostplay.base import Base
 from ghostplay.browsers.cache import BrowserCache
 from ghostplay.compare.matrix import weigh_rows
 from ghostplay.compare.result import Result
@@ -21,7 +22,7 @@ from ghostplay.config.file import load_config
 from ghostplay.config.overrides import old_build_at
 from ghostplay.config.schema import Config
 from ghostplay.coverage import Coverage, measure_coverage
-from ghostplay.errors import BadInput
+from ghostplay.errors import BadInput, NotProven
 from ghostplay.goldens.store import read_goldens
 from ghostplay.hunt import defaults
 from ghostplay.hunt.chaos import chaos
@@ -30,7 +31,7 @@ from ghostplay.hunt.faults import NetworkConditions
 from ghostplay.hunt.finding import Hunt
 from ghostplay.hunt.fuzz import fuzz
 from ghostplay.hunt.hunter import Hunter, HuntProgress
-from ghostplay.hunt.judge import judge_for
+from ghostplay.hunt.judge import Judge, judge_for
 from ghostplay.hunt.shrink import shrink
 from ghostplay.profile import Profile, measure_profile
 from ghostplay.protocol.options import Options
@@ -45,14 +46,18 @@ from ghostplay.replay.shards import MOST_SHARDS, Shard
 from ghostplay.replay.survey import lead_row
 from ghostplay.replay.update import LiveRun
 from ghostplay.replay.updating import update_all
+from ghostplay.reports.formatting import explain
 from ghostplay.server.games import game_factory
+from ghostplay.server.games.commands import prepare_game
 from ghostplay.trace.file import read_trace
 from ghostplay.trace.schema import Header
+from ghostplay.video import write_video
 
 T = TypeVar("T")
 OnResult = Callable[[Result], object]
 CellKey = tuple[Recording, str]
 """One recording on one row."""
+_AUTHORED = {"seed": 1, "start": "2030-01-01T12:00:00Z"}
 
 
 class Project:
@@ -70,10 +75,16 @@ class Project:
         With a `browser_cache`, browsers are taken from it and put back, and so outlive the project.
         """
         self.config = config if isinstance(config, Config) else load_config(Path(config) if config else None)
-        # A game that is not there is told before any browser starts.
-        game_factory(self.config)
+        self._server = prepare_game(self.config)
+        try:
+            # A game that is not there is told before any browser starts.
+            game_factory(self.config)
+        except BaseException:
+            self._server.close()
+            raise
+        self._base: Base | None = None
         self.pool = Pool(self.config, headed, browser_cache)
-        self._headed = headed
+        self._headed, self._browser_cache = headed, browser_cache
 
     def __enter__(self) -> Self:
         return self
@@ -83,6 +94,7 @@ class Project:
 
     def close(self) -> None:
         self.pool.close()
+        self._server.close()
 
     def recordings(self, names: Names = (), tags: Sequence[str] = ()) -> list[Recording]:
         """Those named, or all; with `tags`, only those that have one. Any method takes them in place of names."""
@@ -129,16 +141,19 @@ class Project:
     def start_cells(self, cells: Sequence[CellKey], options: Options) -> dict[CellKey, Future[Result]]:
         """Replay in the background, in the order given."""
         recordings = with_traces_read(list(dict.fromkeys(recording for recording, _ in cells)))
-        judges = {
-            r: judge_for(
-                self.pool,
-                r,
-                partial(judge, recording=r, goldens=read_goldens(r.folder), options=options, pool=self.pool),
-            )
-            for r in recordings
-        }
+        judges = {r: judge_for(self.pool, r, by) for r, by in self._judges(recordings, cells, options).items()}
         among = len({row for _, row in cells})
         return {(recording, row): self.pool.submit(row, judges[recording], among) for recording, row in cells}
+
+    def _judges(
+        self, recordings: list[Recording], cells: Sequence[CellKey], options: Options
+    ) -> dict[Recording, Judge]:
+        by_goldens = partial(judge, options=options, pool=self.pool)
+        if not self.config.replay.base:
+            return {r: partial(by_goldens, recording=r, goldens=read_goldens(r.folder)) for r in recordings}
+        self._base = self._base or Base(self.pool, self._server)
+        made = self._base.goldens(recordings, list(dict.fromkeys(row for _, row in cells)))
+        return {r: partial(by_goldens, recording=r, goldens=goldens, missing=why) for r, (goldens, why) in made.items()}
 
     def update(
         self, names: Names = (), rows: Sequence[str] = (), *, force: bool = False, on_result: OnResult | None = None
@@ -202,6 +217,29 @@ class Project:
         )
         return _heard(measured, on_result)
 
+    def video(
+        self,
+        name: str | Recording,
+        path: str | PathLike[str],
+        row: str | None = None,
+        *,
+        from_frame: int = 1,
+        to_frame: int | None = None,
+        against: str | PathLike[str] | None = None,
+        on_picture: Callable[[int, int], object] = lambda *_: None,
+    ) -> None:
+        """Write a replay as `.mp4`, `.webm` or `.gif`. With `against`, that older build is shown beside it."""
+        old = with_game(self.config, old_build_at(os.fspath(against))) if against else None
+        (row,) = self.lead_rows([row] if row else [])
+        write_video(self.pool, self.recording(name), row, Path(path), (from_frame, to_frame), old, on_picture)
+
+    def recording(self, name: str | Recording) -> Recording:
+        """The one of that name, path or pattern."""
+        first, *others = self.recordings([name])
+        if others:
+            raise BadInput(f"{name!r} fits {len(others) + 1} recordings. Name one, such as {first.name}.")
+        return first
+
     def record(
         self,
         name: str,
@@ -225,13 +263,12 @@ class Project:
         Its input after `to_frame`, if that is given, follows the new play.
         """
         rows = self.rows(rows)
-        local = [row for row in rows if self.config.rows[row].engine == "chromium" and not self.config.rows[row].remote]
-        (on,) = self.rows([on or (local or rows)[0]])
+        on = self._recording_row(on, rows)
         start: Header | recorder.Stretch
         if from_frame is not None:
             if header:
                 raise BadInput(f"The old trace says how the game starts, so `{min(header)}` cannot be set.")
-            (old,) = self.recordings([name])
+            old = self.recording(name)
             pending = recorder.PendingRecording.replacing(self.config, old)
             start = recorder.Stretch(old, from_frame, to_frame)
         elif to_frame is not None:
@@ -243,6 +280,40 @@ class Project:
             on_saved(pending.recording)
         return self.prove(pending.recording, live, rows, on_result)
 
+    @contextmanager
+    def author(
+        self,
+        name: str,
+        *,
+        on: str | None = None,
+        rows: Sequence[str] = (),
+        force: bool = False,
+        folder: Path | None = None,
+        on_saved: Callable[[Recording], object] = lambda _: None,
+        on_result: OnResult | None = None,
+        **header: Any,
+    ) -> Iterator[recorder.Author]:
+        """Play in frames. The recording is saved and proven when the block ends, and `NotProven` is raised if it fails.
+
+        `header` is as for `record`, but the seed and the start time are the same each time unless they are given.
+        With a `folder`, the recording goes there and not among the others.
+        """
+        rows = self.rows(rows)
+        paths = msgspec.structs.replace(self.config.paths, recordings=folder or self.config.paths.recordings)
+        pending = recorder.PendingRecording(msgspec.structs.replace(self.config, paths=paths), name, force)
+        on = self._recording_row(on, rows)
+        first = self._first_line(on, _AUTHORED | header)
+        with recorder.authoring(self.config, on, first, pending, self._headed, self._browser_cache) as (game, played):
+            yield game
+        on_saved(pending.recording)
+        game.results = self.prove(pending.recording, played.live, rows, on_result)
+        if failed := [result for result in game.results if result.outcome != "matched"]:
+            raise NotProven("\n".join(f"{name} on {result.browser}: {explain(result)}" for result in failed))
+
+    def _recording_row(self, named: str | None, rows: list[str]) -> str:
+        local = [row for row in rows if self.config.rows[row].engine == "chromium" and not self.config.rows[row].remote]
+        return self.rows([named or (local or rows)[0]])[0]
+
     def _first_line(self, row: str, given: dict[str, Any]) -> Header:
         usual = msgspec.to_builtins(recorder.new_header(self.config.game, self.config.rows[row]))
         try:
@@ -252,8 +323,7 @@ class Project:
 
     def trim(self, name: str | Recording, to_frame: int, *, from_frame: int | None = None) -> recorder.Trimmed:
         """End a recording at `to_frame`, or take out the frames after `from_frame` up to it. It then has no goldens."""
-        (recording,) = self.recordings([name])
-        return recorder.trim(self.config, recording, from_frame, to_frame)
+        return recorder.trim(self.config, self.recording(name), from_frame, to_frame)
 
     def prove(
         self, recording: Recording, live: LiveRun, rows: Sequence[str] = (), on_result: OnResult | None = None
@@ -269,7 +339,7 @@ class Project:
     @contextmanager
     def play(self, name: str, row: str | None = None) -> Iterator[Playback]:
         """Open a recording before its first frame, to step through it."""
-        (recording,) = self.recordings([name])
+        recording = self.recording(name)
         with self.pool.worker(self.rows([row] if row else [])[0]) as worker, worker.play(recording.trace) as playback:
             yield playback
 

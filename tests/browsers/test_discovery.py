@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ghostplay.browsers import install
-from ghostplay.browsers.discovery import find
+from ghostplay.browsers import install, playwright_options
+from ghostplay.browsers.discovery import Build, find
 from ghostplay.browsers.driver import Launch
 from ghostplay.cli.doctor import examine
 from ghostplay.errors import CouldNotRun
@@ -86,15 +86,24 @@ def debian(program, monkeypatch):
     program("apt-get", f"for pair in {brings}; do {copy}; done")
 
 
-def test_install_falls_back_to_packages_and_then_has_nothing_to_do(debian):
+def test_install_falls_back_to_packages_and_later_still_prefers_playwrights_builds(debian):
     said = []
     install.install(said.append)
-    download, _, update, packages = said
+    download, _, update, packages, done = said
     assert download.endswith("-m playwright install chromium firefox webkit")
     assert update.startswith("$ sudo ")
     assert {"chromium-headless-shell", "firefox-esr", "webkit2gtk-driver"} <= set(packages.split())
     install.install(said.append)
-    assert said[4:] == ["Chromium, Firefox and WebKit are installed."]
+    assert said[5:] == [download, done] and done == "Installed: Chromium (system), Firefox (system), WebKit (system)."
+
+
+def test_install_fails_again_while_the_libraries_are_missing(debian, program, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    program("python", 'test "$3" != install-deps')
+    for is_downloaded in (False, True):
+        monkeypatch.setattr(install, "_is_downloaded", lambda _, answer=is_downloaded: answer)
+        with pytest.raises(CouldNotRun, match="the libraries that they need are not"):
+            install.install(lambda _: None)
 
 
 def test_install_leaves_ubuntus_snaps_alone(debian, monkeypatch):
@@ -119,3 +128,13 @@ def test_the_doctor_names_each_build():
     findings = examine()
     assert [(finding.engine, finding.problem) for finding in findings] == [(engine, None) for engine in ENGINES]
     assert all(finding.build.lower().startswith(finding.engine) for finding in findings)
+
+
+@pytest.mark.parametrize(
+    ("rule", "source", "can"), [("0", "Playwright", True), ("1", "Playwright", False), ("1", "system", True)]
+)
+def test_chromium_keeps_its_sandbox_unless_ubuntu_denies_it(monkeypatch, tmp_path, rule, source, can):
+    (tmp_path / "rule").write_text(f"{rule}\n")
+    monkeypatch.setattr(playwright_options, "_UBUNTU_RULE", tmp_path / "rule")
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    assert playwright_options._can_sandbox(Build("playwright", source)) is can

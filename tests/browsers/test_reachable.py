@@ -14,11 +14,7 @@ HOSTS = {"api.test": "reached", "eu.cdn.test": "reached", "other.test": "refused
 # WebKitGTK is left out, since it cannot be told to resolve a name to loopback.
 @pytest.mark.parametrize("engine", ["chromium", "firefox"])
 def test_only_the_named_hosts_pass_the_network_block(engine, probe, monkeypatch):
-    def resolving(*given, usual=playwright_options.launch_options):
-        options = usual(*given)
-        return options | {"args": [*options["args"], "--host-resolver-rules=MAP *.test 127.0.0.1"]}
-
-    monkeypatch.setattr(playwright_options, "launch_options", resolving)
+    monkeypatch.setattr(playwright_options, "_host_rules", lambda _: ["MAP *.test 127.0.0.1"])
     monkeypatch.setitem(firefox_prefs._PAGE, "network.dns.localDomains", ",".join(HOSTS))
     with closing(launch(Launch(engine, reachable=("api.test", "*.cdn.test")))) as driver:
         probe.show(driver)

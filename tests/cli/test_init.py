@@ -85,3 +85,34 @@ def test_serve_gives_the_game_untouched_until_it_is_stopped(original):
         finally:
             server.send_signal(signal.SIGTERM)
     assert server.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("package", "others", "folder", "build"),
+    [
+        ('"devDependencies": {"vite": "7"}, "scripts": {"build": "vite build"}', {}, "dist", "npm run build"),
+        ('"dependencies": {"vite": "7"}', {"vite.config.ts": "build: { outDir: 'www' }"}, "www", "npx --no vite build"),
+        (
+            '"devDependencies": {"webpack": "5"}, "scripts": {"build": "webpack"}',
+            {"webpack.config.js": 'output: { path: path.resolve(__dirname, "out") }', "yarn.lock": ""},
+            "out",
+            "yarn run build",
+        ),
+        ('"devDependencies": {"parcel": "2"}, "scripts": {"build": "parcel --dist-dir b"}', {}, "b", "npm run build"),
+    ],
+)
+def test_a_bundlers_build_is_found(tmp_path, package, others, folder, build):
+    write_files(tmp_path, {"package.json": f"\ufeff{{{package}}}\r\n", **others})
+    assert cli(tmp_path, "init").exit_code == 0
+    game = load_config(tmp_path).game
+    assert (game.dir, game.build) == (tmp_path / folder, build)
+
+
+def test_the_workflow_goes_to_the_top_of_the_repository(tmp_path):
+    write_files(
+        tmp_path, {".git/HEAD": "", "web/index.html": "<p>", "web/package.json": "{}", "web/pnpm-lock.yaml": ""}
+    )
+    assert cli(tmp_path / "web", "init", "--workflow").exit_code == 0
+    text = (tmp_path / ".github/workflows/ghostplay.yml").read_text(encoding="utf-8")
+    for line in ['working-directory: "web"', "pnpm install", "ghostplay replay --base HEAD^", "${{ !cancelled() }}"]:
+        assert line in text

@@ -22,7 +22,7 @@ THROWN = [PageError(2, "error", "TypeError", "x is null", "")]
 COVERED = {"presses": [Fact("presses", 2, "#play", "is covered by body/div")]}
 BROKEN = [Violation(2, "invariant", "coins", "The coins are negative.")]
 UNCHECKED = [Violation(4, "unchecked", "coins", "The invariant threw in every frame.")]
-GOLDEN = replace(Expected.from_run(run_of()), screenshot_frames=[2, 4])
+GOLDEN = replace(Expected.from_run(run_of()), screenshot_frames=[2, 4], facts={"presses": []})
 
 
 def against(run, side="golden", expected=GOLDEN, cause="regression", rules=RULES, **more):
@@ -67,6 +67,10 @@ TABLE = {
     "a new error": (against(run_of(errors=THROWN)), "diverged", "errors", 2, "TypeError"),
     "an error that is gone": (against(run_of(), expected=replace(GOLDEN, errors=THROWN)), "matched", None, None, ""),
     "a covered button": (against(run_of(facts=COVERED)), "diverged", "presses", 2, "#play, which is covered"),
+    "a covered button, after a replay that did not look": (
+        Evidence(comparisons=[Comparison.of_replays(run_of(), run_of(facts=COVERED), RULES)]),
+        *("matched", None, None, ""),
+    ),
     "a covered button in the golden too": (
         against(run_of(facts=COVERED), expected=replace(GOLDEN, facts=COVERED)),
         *("matched", None, None, ""),

@@ -91,8 +91,7 @@ def test_a_browser_with_no_driver_joins_the_matrix(game, tmp_path):
 @pytest.fixture
 def phone(monkeypatch):
     """A touch screen that knows this machine as desk.test, which is no secure context. All stays on loopback."""
-    rule = "--host-resolver-rules=MAP desk.test 127.0.0.1"
-    monkeypatch.setattr(playwright_options, "_CHROMIUM", [*playwright_options._CHROMIUM, rule])
+    monkeypatch.setattr(playwright_options, "_host_rules", lambda _: ["MAP desk.test 127.0.0.1"])
     monkeypatch.setattr(addresses, "EVERYWHERE", addresses.LOOPBACK)
     launch, screen = Launch("chromium", reachable=("desk.test",)), Screen(360, 640, 3, touch=True)
     with scripted_page(launch, screen, ProcessGroup()) as (tab, _):

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from ghostplay import BadInput, CouldNotRun
+from ghostplay.goldens.store import read_goldens
 from ghostplay.protocol.batch import Batch
 from ghostplay.protocol.options import Options
 from ghostplay.recorder import PendingRecording, Recorder
@@ -124,7 +125,7 @@ def test_a_failed_proof_keeps_the_trace_and_force_replaces_the_old_recording_who
     assert outcomes(results) == {"matched", "diverged"}
     assert list(folder.parent.iterdir()) == [folder]
     assert read_trace(folder / "trace.jsonl").frames < 9999
-    assert not (folder / "golden.json").exists()
+    assert [entry.row for entry in read_goldens(folder).golden.rows] == ["chromium"]
 
 
 def test_each_recording_that_force_replaces_is_set_aside(game):

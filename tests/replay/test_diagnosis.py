@@ -41,7 +41,7 @@ def test_a_failure_tells_its_paths_calls_draws_inputs_errors_and_command(runner)
         "frame 25: keydown Space\n  frame 40: click at (50, 60) on body/canvas",
         "frame 45, new: ReferenceError: ring is not defined\n    at /game.js:7",
         "To reproduce: ghostplay replay run --browser chromium --config",
-        "To step through it: ghostplay view run --frame 40",
+        "To step through it: ghostplay view run --frame 40 --browser chromium",
     ]:
         assert told in text
     (pictures,) = result.pictures

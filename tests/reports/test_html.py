@@ -1,11 +1,12 @@
 """The HTML report in a real browser, worked by keyboard alone."""
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from ghostplay.reports import html
 from ghostplay.reports.writing import write_reports
-from support.projects import agreed_state, make_trace
+from support.projects import ENGINES, agreed_state, make_trace
 
 
 @pytest.fixture
@@ -109,3 +110,22 @@ def test_every_engine_shows_it(game, results, tmp_path):
     project = game(write_reports(results, tmp_path).read_bytes(), seen)
     trace = make_trace(2, [{"frame": 2, "type": "keydown", "key": "n", "code": "KeyN"}])
     assert agreed_state(project, trace) == ["broken on firefox", 8]
+
+
+def test_keys_work_at_once_and_an_outcomes_filter_leaves_only_its_cells(show, results):
+    page = show(results)
+    press(page, "ArrowDown")
+    expect(page.locator("#detail h2")).to_contain_text("shaky")
+    page.locator("#filters .diverged").click()
+    assert {chip.get_attribute("class") for chip in page.locator("#matrix td span:visible").all()} == {"diverged"}
+    assert " UTC" in page.locator("#summary").inner_text()
+
+
+def test_on_a_phone_every_column_and_the_end_of_a_long_name_show(show, results):
+    name = "a-recording-with-a-very-long-name-that-ends-in-"
+    cells = [replace(results[0], recording=name + end, browser=row) for end in "12" for row in ENGINES]
+    page = show(cells)
+    page.set_viewport_size({"width": 360, "height": 640})
+    fits = "(element) => element.scrollWidth <= element.clientWidth"
+    assert all(part.evaluate(fits) for part in page.locator("#overview, #matrix tbody th").all())
+    page.set_viewport_size({"width": 1280, "height": 800})

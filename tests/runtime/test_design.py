@@ -8,7 +8,7 @@ import pytest
 
 from ghostplay.compare import comparison
 from ghostplay.compare.difference import Difference
-from ghostplay.server import app
+from ghostplay.server import app, inject
 from ghostplay.server.bundle import RUNTIME, bundle
 from support.projects import ROOT, assert_matched, make_trace, observe, page, save_trace, write_files
 
@@ -39,6 +39,8 @@ def runtime(tmp_path, monkeypatch):
     """A copy of the runtime to change, which new projects then serve."""
     copy = shutil.copytree(RUNTIME, tmp_path / "runtime")
     monkeypatch.setattr(app, "bundle", lambda: bundle.__wrapped__(copy / "main.js"))
+    # A warm browser has the usual runtime in its cache.
+    monkeypatch.setattr(inject, "RUNTIME_PATH", f"/__ghostplay/{tmp_path.name}.js")
     return copy
 
 

@@ -73,6 +73,9 @@ def test_it_steps_and_seeks_both_ways_though_the_game_takes_the_focus(project, v
     press(tab, "Home", 0)
     tab.locator("#frame").fill("33")
     press(tab, "Enter", 33)
+    tab.locator("#frame").fill("33")
+    tab.keyboard.press("Enter")
+    press(tab, "ArrowRight", 34)
     tab.locator("#seek").click()
     expect(tab.locator("body")).to_have_attribute("data-frame", "350")
 

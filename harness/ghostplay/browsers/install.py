@@ -8,7 +8,9 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
+from ghostplay import files
 from ghostplay.browsers.discovery import NAMES, find
 from ghostplay.browsers.display import USES_X
 from ghostplay.browsers.driver import Engine, Launch
@@ -29,10 +31,9 @@ _PACKAGES: dict[Engine, list[str]] = {
 
 def install(say: Say) -> None:
     """Get whatever is missing, saying each command. Raises `CouldNotRun` if an engine is still missing after that."""
-    if not (wanted := _missing_engines()):
-        say("Chromium, Firefox and WebKit are installed.")
-        return
-    failure = _download(wanted, say)
+    # A system's browser changes under its user. Playwright's changes only with Playwright, so it is tried first.
+    wanted = [engine for engine in NAMES if not _is_downloaded(engine) or _unfinished().exists()]
+    failure = _download(wanted, say) if wanted else ""
     if (wanted := _missing_engines()) and shutil.which("apt-get"):
         say("Playwright's download failed, so the system's packages are next.")
         failure = _install_packages(wanted, say) or failure
@@ -43,6 +44,8 @@ def install(say: Say) -> None:
             "Let Playwright's download through (it honours HTTPS_PROXY and PLAYWRIGHT_DOWNLOAD_HOST), or install "
             "the browser yourself. A snap will not do, and on Ubuntu `chromium` and `firefox` are snaps."
         )
+    builds = ", ".join(f"{name} ({find(Launch(engine)).source})" for engine, name in NAMES.items())
+    say(f"Installed: {builds}.")
 
 
 def missing(launch: Launch) -> str | None:
@@ -52,6 +55,16 @@ def missing(launch: Launch) -> str | None:
     except CouldNotRun:
         return NAMES[launch.engine]
     return "Xvfb" if build.protocol != "playwright" and USES_X and not shutil.which("Xvfb") else None
+
+
+def _is_downloaded(engine: Engine) -> bool:
+    launches = [Launch(engine, headed=headed) for headed in (False, True)]
+    return all(not missing(launch) and find(launch).source == "Playwright" for launch in launches)
+
+
+def _unfinished() -> Path:
+    """It is there for as long as the downloaded browsers lack their libraries."""
+    return files.cache_folder() / "needs-libraries"
 
 
 def _missing_engines() -> list[Engine]:
@@ -66,7 +79,9 @@ def _download(engines: Sequence[Engine], say: Say) -> str:
         return failure
     # This asks for sudo by itself.
     if shutil.which("apt-get") and (failure := _run([*playwright, "install-deps", *engines], say)):
+        files.replace(_unfinished(), b"")
         raise CouldNotRun(f"The browsers are downloaded, but the libraries that they need are not. {failure}")
+    _unfinished().unlink(missing_ok=True)
     return ""
 
 

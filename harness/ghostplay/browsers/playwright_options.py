@@ -32,6 +32,7 @@ _CHROMIUM = [
     "--disable-skia-runtime-opts",
     "--force-color-profile=srgb",
 ]
+_UBUNTU_RULE = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _NO_SANDBOX = (
     "this system denies it a sandbox. On Ubuntu, run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0` "
     'or give the row `channel = "chrome"`. On Debian, install `chromium-sandbox`.'
@@ -52,7 +53,7 @@ def launch_options(launch: Launch, build: Build, process_group: ProcessGroup) ->
         options["args"] = [
             *_CHROMIUM,
             f"--disk-cache-dir={process_group.folder / 'cache'}",
-            f"--host-resolver-rules=MAP {forwarder.ADDRESS} {network_block.HOST}:{process_group.start_forwarder()}",
+            f"--host-resolver-rules={','.join(_host_rules(process_group))}",
             f"--proxy-server={network_block.address()}",
             # Chromium's own exceptions, which the first rule takes away, include link-local addresses.
             f"--proxy-bypass-list={';'.join(['<-loopback>', *network_block.bypass(launch)])}",
@@ -60,13 +61,23 @@ def launch_options(launch: Launch, build: Build, process_group: ProcessGroup) ->
         if launch.headed:
             # Turning down a graphics driver takes a moment, and a WebGL context that is made meanwhile is lost.
             options["args"].append("--ignore-gpu-blocklist")
-        options["chromium_sandbox"] = not (hasattr(os, "geteuid") and os.geteuid() == 0)
+        options["chromium_sandbox"] = _can_sandbox(build)
     else:
         hosts = [host.removeprefix("*") for host in network_block.bypass(launch)]
         options["proxy"] = {"server": f"http://{network_block.address()}", "bypass": ",".join(hosts)}
     if launch.engine == "firefox":
         options["firefox_user_prefs"] = preferences(launch)
     return options
+
+
+def _host_rules(process_group: ProcessGroup) -> list[str]:
+    return [f"MAP {forwarder.ADDRESS} {network_block.HOST}:{process_group.start_forwarder()}"]
+
+
+def _can_sandbox(build: Build) -> bool:
+    """Root cannot, and Ubuntu allows it only to the browsers that it knows, which Playwright's build is not."""
+    is_denied = build.source == "Playwright" and _UBUNTU_RULE.exists() and _UBUNTU_RULE.read_bytes().strip() == b"1"
+    return not is_denied and not (hasattr(os, "geteuid") and os.geteuid() == 0)
 
 
 def connect_options(launch: Launch) -> dict[str, Any]:

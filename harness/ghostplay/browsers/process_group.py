@@ -46,12 +46,19 @@ class ProcessGroup:
             _open.append(self)
         _tell_reaper(self.folder, self._remains)
 
-    def start(self, command: Sequence[str], env: Mapping[str, str] | None = None, pass_fds: Sequence[int] = ()) -> None:
+    def start(
+        self,
+        command: Sequence[str],
+        env: Mapping[str, str] | None = None,
+        pass_fds: Sequence[int] = (),
+        folder: Path | None = None,
+    ) -> subprocess.Popen[bytes]:
         with self._lock:
             try:
                 with self._log.open("ab") as log:
                     child = subprocess.Popen(
                         command,
+                        cwd=folder,
                         env=env,
                         stdin=subprocess.DEVNULL,
                         stdout=log,
@@ -64,6 +71,7 @@ class ProcessGroup:
                 raise CouldNotRun(f"Could not start {command[0]}: {error.strerror}.") from error
             self._children.append(child)
             self.adopt(psutil.Process(child.pid))
+            return child
 
     def adopt(self, process: psutil.Process, *folders: str) -> None:
         """Answer for a process group and folders that were made on our behalf."""
@@ -90,8 +98,8 @@ class ProcessGroup:
         except FileNotFoundError:
             return ""
 
-    def error_with_output(self, problem: str) -> CouldNotRun:
-        return CouldNotRun("\n".join([problem, *self.output().strip().splitlines()[-5:]]))
+    def error_with_output(self, problem: str, lines: int = 5) -> CouldNotRun:
+        return CouldNotRun("\n".join([problem, *self.output().strip().splitlines()[-lines:]]))
 
     def await_ready(self, name: str, probe: Callable[[], T | None], timeout: float) -> T:
         """The probe's first answer, or an error with the last words of a program that never came up."""

@@ -14,9 +14,24 @@ from ghostplay.cli.flags import tell_error
 from ghostplay.errors import GhostplayError
 
 _INTERRUPTED = 130
+_JOBS = {
+    "Set up": "init install doctor demo serve",
+    "Record": "record trim devices",
+    "Replay": "replay repair goldens merge",
+    "Look closer": "view video compat coverage profile",
+    "Hunt for bugs": "check chaos fuzz shrink",
+}
 
 
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for job, names in _JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names.split()]
+                )
+
     def invoke(self, ctx: click.Context) -> Any:
         # A CI job is cancelled this way, and its browsers must go too.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -49,7 +64,7 @@ def main() -> None:
     """
 
 
-# Adding a command means adding it to a module in `commands/`.
+# Adding a command means adding it to a module in `commands/`, and to `_JOBS`.
 for _module in pkgutil.iter_modules(commands.__path__):
     for _member in vars(import_module(f"{commands.__name__}.{_module.name}")).values():
         if isinstance(_member, click.Command):

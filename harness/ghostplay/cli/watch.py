@@ -81,9 +81,9 @@ class FileWatcher:
         return [recording for recording in recordings if recording.name in folders] or recordings
 
     def _sources(self) -> list[Path]:
-        """A server's sources are taken to lie beside the config."""
+        """The sources of a server or a build are taken to lie beside the config."""
         game = self._config.game
-        if game.dir:
+        if game.dir and not game.build:
             return [game.dir.resolve()]
         return [self._config.path.parent.resolve(), *(app_places(self._config) if game.wsgi else [])]
 
@@ -96,6 +96,8 @@ class FileWatcher:
         def matters(change: watchfiles.Change, name: str) -> bool:
             path = Path(name)
             if path.is_relative_to(results) or path in self._reports or _is_our_output(path):
+                return False
+            if config.game.build and config.game.dir and path.is_relative_to(config.game.dir.resolve()):
                 return False
             is_touched = path.is_dir() and (change == watchfiles.Change.modified or results.is_relative_to(path))
             if is_touched or any(map(path.match, _WRITTEN_IN_PLAY)):

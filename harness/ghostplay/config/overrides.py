@@ -20,18 +20,22 @@ class Overrides:
     jobs: int | None = None
     timeout: float | None = None
     results: Path | None = None
+    base: str | None = None
 
     def apply(self, config: Config) -> Config:
         if self.game is not None:
             url, folder = (self.game, None) if is_url(self.game) else (None, _folder(self.game))
             try:
-                config.game = replace(config.game, dir=folder, url=url, wsgi=None)
+                config.game = replace(config.game, dir=folder, url=url, wsgi=None, build=None, start=None)
             except ValueError as error:
                 raise BadInput(f"{self.game} cannot be the game: {error}.") from error
             config.flags += ["--game", self.game]
         if self.against is not None:
             config.flags += ["--against", self.against]
             config.replay.against = old_build_at(self.against)
+        if self.base is not None:
+            config.flags += ["--base", self.base]
+            config.replay.base = self.base
         config.replay.jobs = self.jobs or config.replay.jobs
         config.replay.timeout = self.timeout or config.replay.timeout
         config.paths.results = (self.results or config.paths.results).absolute()

@@ -38,6 +38,10 @@ class Game(Table):
     dir: Path | None = None
     url: str | None = None
     wsgi: str | None = None
+    build: NotBlank | None = None
+    """A shell command that builds the game."""
+    start: NotBlank | None = None
+    """A shell command that starts the server at `url`."""
     entry: str | None = None
     state: str | None = None
     isolated: bool = False
@@ -59,6 +63,8 @@ class Game(Table):
             raise ValueError("Give exactly one of `dir`, `url` and `wsgi`")
         if self.url is not None and not (self.url.startswith(("http://", "https://")) and urlsplit(self.url).hostname):
             raise ValueError('`url` must look like "http://localhost:5173"')
+        if self.start and not self.url:
+            raise ValueError("`start` needs the `url` at which its server answers")
         check_page("entry", self.first_page)
         check_image_size(self.viewport, self.scale)
 
@@ -141,6 +147,8 @@ class ReplaySettings(Table):
     jobs: Annotated[int, Meta(ge=1)] | None = None
     against: str | None = None
     """The folder or URL of the build that made the goldens. A failure is then replayed on both builds."""
+    base: NotBlank | None = None
+    """A git revision. Replays are compared with its build, and not with the stored goldens."""
 
 
 class Paths(Table):

@@ -21,6 +21,10 @@ class Run(_Command, tag="run"):
     """Which drawing must have reached the window by then."""
     early: bool = False
     """Answer first, and send what was seen on the way while the screenshot is being taken."""
+    until: str | None = None
+    """A JavaScript expression. The run stops sooner, as soon as that is true."""
+    events: list[Event] = []
+    """For a stepped recording: input that no driver can send, for the next frame."""
 
 
 class Evaluate(_Command, tag="evaluate"):

@@ -11,16 +11,19 @@ from ghostplay.pytest_plugin.collecting import (
 )
 from ghostplay.pytest_plugin.fixtures import (
     Replay,
+    ghostplay_author,
     ghostplay_config,
     ghostplay_project,
     ghostplay_row,
     pytest_generate_tests,
     replay,
 )
+from ghostplay.pytest_plugin.game_keeper import GameKeeper
 from ghostplay.pytest_plugin.gathering import Gatherer
 
 __all__ = [
     "Replay",
+    "ghostplay_author",
     "ghostplay_config",
     "ghostplay_project",
     "ghostplay_row",
@@ -40,6 +43,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--ghostplay-tag", action="append", default=[], metavar="TAG", help="Replay only recordings with this tag.")
     add("--ghostplay-game", metavar="DIR_OR_URL", help="Replay on this build, not the config's.")
     add("--ghostplay-against", metavar="DIR_OR_URL", help="Explain each failure by this older build.")
+    add("--ghostplay-base", metavar="REF", help="Compare with this git revision's build, not goldens.")
     add("--ghostplay-json", type=Path, metavar="FILE", help="Write the results here.")
     add("--ghostplay-markdown", type=Path, metavar="FILE", help="Write a summary here.")
     add("--ghostplay-config", type=Path, metavar="FILE", help="The playwright.config. Default: the nearest.")
@@ -50,3 +54,4 @@ def pytest_configure(config: pytest.Config) -> None:
     # pytest-xdist's workers only report. Their controller writes the results, once.
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Gatherer(config))
+        config.pluginmanager.register(GameKeeper(config))

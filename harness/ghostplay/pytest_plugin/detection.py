@@ -41,6 +41,6 @@ def suite_of(config: pytest.Config) -> "Suite":
     if _SUITE not in config.stash:
         from ghostplay.pytest_plugin.suite import Suite
 
-        config.stash[_SUITE] = Suite(config)
+        config.stash[_SUITE] = Suite(config, home_config(config))
         config.pluginmanager.register(config.stash[_SUITE])
     return config.stash[_SUITE]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import pytest
 
@@ -15,6 +15,7 @@ from ghostplay.pytest_plugin.detection import CONFIG, config_for, home_config, s
 if TYPE_CHECKING:
     from ghostplay.config.schema import Config
     from ghostplay.project import Project
+    from ghostplay.recorder import Author
     from ghostplay.replay.playback import Playback
 
 
@@ -84,3 +85,21 @@ def replay(request: pytest.FixtureRequest, ghostplay_project: Project, ghostplay
     if isinstance(failure := suite_of(request.config).last_error, CouldNotRun):
         games.__exit__(type(failure), failure, None)
     games.close()
+
+
+@pytest.fixture
+def ghostplay_author(
+    request: pytest.FixtureRequest, ghostplay_project: Project, tmp_path: Path
+) -> Callable[..., AbstractContextManager[Author]]:
+    """As `Project.author`. A recording that exists is replaced only under `--ghostplay-update`."""
+
+    @contextmanager
+    def author(name: str, **settings: Any) -> Iterator[Author]:
+        usual, is_update = ghostplay_project.config.paths.recordings, request.config.getoption("--ghostplay-update")
+        rows = suite_of(request.config).rows(ghostplay_project.config)
+        aside = tmp_path if (usual / name).exists() and not is_update else None
+        settings.setdefault("rows", rows)
+        with ghostplay_project.author(name, force=True, folder=aside, **settings) as game:
+            yield game
+
+    return author

@@ -28,8 +28,8 @@ from ghostplay.replay.recordings import Recording, check_tags, has_tag
 
 
 class Suite:
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
+    def __init__(self, config: pytest.Config, home: Path | None) -> None:
+        self._config, self._home = config, home
         self._is_worker = hasattr(config, "workerinput")
         self._settings: dict[Path, Config] = {}
         self._project: Project | None = None
@@ -44,12 +44,24 @@ class Suite:
     def load(self, path: Path) -> Config:
         if path not in self._settings:
             option = self._config.getoption
-            settings = Overrides(option("--ghostplay-game"), option("--ghostplay-against")).apply(load_config(path))
+            flags = Overrides(
+                option("--ghostplay-game"), option("--ghostplay-against"), base=option("--ghostplay-base")
+            )
+            settings = flags.apply(load_config(path))
+            if self._is_worker:
+                self._leave_commands_out(settings, path)
             for row in settings.rows.values():
                 if row.engine == "chromium" and (channel := option("--browser-channel", None)):
                     row.channel, row.executable = channel, None
             self._settings[path] = settings
         return self._settings[path]
+
+    def _leave_commands_out(self, settings: Config, path: Path) -> None:
+        """The controller has run those of the config that pytest was started in."""
+        game = settings.game
+        if settings.replay.base or ((game.build or game.start) and path != self._home):
+            raise BadInput(f"{path}: workers cannot share its base, `build` or `start`. Run pytest without `-n`.")
+        game.build = game.start = None
 
     def rows(self, settings: Config) -> list[str]:
         """pytest-playwright's `--browser` names an engine, which may have several rows."""

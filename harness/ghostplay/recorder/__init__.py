@@ -2,16 +2,18 @@
 
 import secrets
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from ghostplay.browsers.cache import BrowserCache
 from ghostplay.browsers.display import has_display
 from ghostplay.config.schema import Config, Game, Row
 from ghostplay.errors import CouldNotRun
 from ghostplay.protocol.options import Options
+from ghostplay.recorder.author import Author
 from ghostplay.recorder.pending import PendingRecording
 from ghostplay.recorder.recorder import Recorder, how_to_recover
 from ghostplay.recorder.script import Script, follow_script
@@ -20,7 +22,19 @@ from ghostplay.replay.update import LiveRun
 from ghostplay.replay.worker import BrowserWorker
 from ghostplay.trace.schema import Header, Trace
 
-__all__ = ["PendingRecording", "Recorder", "Script", "Stretch", "Trimmed", "continued", "new_header", "record", "trim"]
+__all__ = [
+    "Author",
+    "PendingRecording",
+    "Recorder",
+    "Script",
+    "Stretch",
+    "Trimmed",
+    "authoring",
+    "continued",
+    "new_header",
+    "record",
+    "trim",
+]
 
 _READY_SECONDS = 3
 
@@ -59,18 +73,10 @@ def record(
             "There is no display to show the game on. Record on a desktop, from another machine's browser with "
             "`ghostplay devices`, or with `--script`."
         )
-    # The header alone says how the game is shown.
-    browser = Row(
-        engine=wanted.engine,
-        channel=wanted.channel,
-        executable=wanted.executable,
-        remote=wanted.remote,
-        serve_on=wanted.serve_on,
-    )
     stretch, before = (start, start.before) if isinstance(start, Stretch) else (None, Trace(start, [], 0))
     options = Options(controls=not script, takeover=bool(stretch))
     with (
-        closing(BrowserWorker(config, row, browser, headed)) as worker,
+        closing(BrowserWorker(config, row, _browser_of(wanted), headed)) as worker,
         Recorder(worker, pending, before, options, on_note, stretch) as recorder,
     ):
         if script:
@@ -89,3 +95,43 @@ def record(
     if recorder.cut:
         on_note(recorder.cut)
     return recorder.live
+
+
+@contextmanager
+def authoring(
+    config: Config,
+    row: str,
+    header: Header,
+    pending: PendingRecording,
+    headed: bool,
+    browser_cache: BrowserCache | None,
+) -> Iterator[tuple[Author, Recorder]]:
+    """A play that breaks off leaves nothing, since its script can be run again."""
+    try:
+        with (
+            closing(BrowserWorker(config, row, _browser_of(config.rows[row]), headed, browser_cache)) as worker,
+            Recorder(worker, pending, Trace(header, [], 0), Options(stepped=True), lambda _: None) as recorder,
+        ):
+            recorder.open()
+            try:
+                author = Author(recorder.session, worker.driver())
+                yield author, recorder
+                author.run_to()
+            except (CouldNotRun, KeyboardInterrupt) as error:
+                raise _BrokenOff from error
+            recorder.session.stop()
+            recorder.session.wait(worker.driver().alive)
+    except BaseException as error:
+        pending.discard()
+        raise error.__cause__ if isinstance(error, _BrokenOff) and error.__cause__ else error from None
+
+
+class _BrokenOff(Exception):
+    """Carries its cause past the recorder, which would keep the play."""
+
+
+def _browser_of(row: Row) -> Row:
+    """The header alone says how the game is shown."""
+    return Row(
+        engine=row.engine, channel=row.channel, executable=row.executable, remote=row.remote, serve_on=row.serve_on
+    )

@@ -31,6 +31,9 @@ class PendingRecording:
             raise BadInput(f"{old.folder} is not one of the recordings. Copy it into {config.paths.recordings} first.")
         return cls(config, old.name, force=True)
 
+    def discard(self) -> None:
+        shutil.rmtree(self.written.folder, ignore_errors=True)
+
     def keep(self) -> Path | None:
         """Returns where the old recording went. A browser that crashes looks just like one that was closed."""
         if self.written == self.recording:

@@ -1,13 +1,15 @@
 """Lets a script play the game through a Playwright page."""
 
+import math
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from ghostplay.errors import CouldNotRun
+from ghostplay.errors import CouldNotRun, GhostplayError
 from ghostplay.recorder.recorder import FINAL_REPORT_SECONDS, Recorder
 from ghostplay.replay.worker import BrowserWorker, screen_of
 
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from playwright.sync_api import Page
 
 Script = Callable[["Page"], object]
+# The frame that the page gives once the play has ended.
+_ENDED = 2**53 - 1
 
 
 def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> None:
@@ -41,7 +45,8 @@ def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> 
                 page.wait_for_timeout(5)
             try:
                 if not given_up.is_set():
-                    script(page)
+                    with _waiting_in_game_time(page, recorder):
+                        script(page)
             finally:
                 recorder.session.stop()
                 while not recorder.ended.is_set() and not given_up.is_set() and not page.is_closed():
@@ -77,6 +82,27 @@ def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> 
         raise error if isinstance(error, CouldNotRun) else _failure(error)
 
 
+@contextmanager
+def _waiting_in_game_time(page: "Page", recorder: Recorder) -> Iterator[None]:
+    """On a busy machine the game falls behind real time, and the script's next input would come too early."""
+
+    def wait_for_timeout(timeout: float | timedelta) -> None:
+        seconds = timeout.total_seconds() if isinstance(timeout, timedelta) else timeout / 1000
+
+        def frame_from(least: int) -> int:
+            # Unlike `evaluate`, this goes on in the next page if the game reloads.
+            reached = f"() => self.__ghostplayFrame?.() >= {least} && String(__ghostplayFrame())"
+            return int(page.wait_for_function(reached, polling=4, timeout=0).json_value())
+
+        frame_from(min(frame_from(0) + math.ceil(seconds * recorder.header.fps), _ENDED))
+
+    page.wait_for_timeout = wait_for_timeout  # type: ignore[method-assign]
+    try:
+        yield
+    finally:
+        del page.wait_for_timeout
+
+
 def _is_open(page: "Page") -> bool:
     """Playwright learns that a page has gone only during one of its calls."""
     from playwright.sync_api import Error
@@ -85,6 +111,16 @@ def _is_open(page: "Page") -> bool:
         page.wait_for_timeout(1)
         return True
     return False
+
+
+@contextmanager
+def as_script_failure() -> Iterator[None]:
+    try:
+        yield
+    except GhostplayError:
+        raise
+    except Exception as error:
+        raise _failure(error) from error
 
 
 def _failure(error: BaseException) -> CouldNotRun:

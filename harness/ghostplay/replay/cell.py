@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
@@ -92,12 +93,15 @@ class Cell:
         `details` holds more of the other side than the evidence does. `pictured` are further screenshots to keep.
         """
         verdict, run = decide(evidence), evidence.run
+        # Both next steps are about stored goldens.
+        step = None if self.config.replay.base else verdict.next_step
         folder = self.config.paths.results / self.recording.name / quote(self.name, safe=" ").replace(".", "%2E")
         artifacts = Artifacts(folder)
         artifacts.clear()
         failed = verdict.failed
         setup_notes = [f"{SETUP_NOTE}{', '.join(self.departures())}."] * (verdict.cause == "setup")
-        replay = ["replay", self._argument, "--browser", self.name, *self._flags, *self.config.flags]
+        flags = [flag for flag in self._flags if flag != "--update" or not wrote_goldens]
+        replay = ["replay", self._argument, "--browser", self.name, *flags, *self.config.flags]
         return Result(
             recording=self.recording.name,
             browser=self.name,
@@ -115,8 +119,8 @@ class Cell:
             diagnosis=self._diagnosis(verdict, failed, details, artifacts) if failed else None,
             command=self._command(*replay if self.name in self.config.rows else ["devices"]),
             lost=verdict.lost,
-            next_step=verdict.next_step,
-            next_command=self._next_command(verdict.next_step),
+            next_step=step,
+            next_command=self._next_command(step),
             known=verdict.known,
             wrote_goldens=wrote_goldens,
             setup=self._setup_on(machine, run),
@@ -134,11 +138,13 @@ class Cell:
         self, verdict: Verdict, failed: Comparison, details: Expected | None, artifacts: Artifacts
     ) -> Diagnosis:
         frame, run = failed.differences[0].frame, failed.run
+        row = ["--browser", self.name] * (self.name in self.config.rows and not self.row.remote)
+        game = next((pair for pair in pairwise(self.config.flags) if pair[0] == "--game"), ())
         diagnosis = diagnose(self.trace, failed, verdict.cause, details)
         return replace(
             diagnosis,
             new_errors=_in_source(diagnosis.new_errors, run),
-            view_command=self._command("view", self._argument, "--frame", str(min(frame, run.frames))),
+            view_command=self._command("view", self._argument, "--frame", str(min(frame, run.frames)), *row, *game),
             film=artifacts.keep_film(run.screenshots, frame),
         )
 

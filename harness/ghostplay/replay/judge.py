@@ -34,13 +34,18 @@ _FILM = (-15, -1, 0, 15)
 
 
 def judge(
-    worker: BrowserWorker, recording: Recording, goldens: Goldens | None, options: Options, pool: Pool | None = None
+    worker: BrowserWorker,
+    recording: Recording,
+    goldens: Goldens | None,
+    options: Options,
+    pool: Pool | None = None,
+    missing: str = NO_GOLDENS,
 ) -> Result:
-    """With a `pool`, a failure may be laid beside a run on another row."""
+    """With a `pool`, a failure may be laid beside a run on another row. `missing` says why there are no goldens."""
     flags = ["--native"] * options.native + ["--trusted"] * options.trusted
     cell = Cell(worker.config, recording, worker.name, worker.row, flags)
     if not goldens:
-        return cell.result(Evidence(problem=NO_GOLDENS))
+        return cell.result(Evidence(problem=missing))
     try:
         cell.check_size()
         # The golden saves asking a browser that it has met.

@@ -60,6 +60,6 @@ def ask_old_build(
 def with_game(config: Config, place: str) -> Config:
     url, folder = (place, None) if "://" in place else (None, config.path.parent / place)
     try:
-        return replace(config, game=replace(config.game, dir=folder, url=url, wsgi=None))
+        return replace(config, game=replace(config.game, dir=folder, url=url, wsgi=None, build=None, start=None))
     except ValueError as error:
         raise BadInput(f"{error}.") from error

@@ -108,7 +108,10 @@ class Playback:
 
     def _run(self, frame: int, screenshot: bool = False, early: bool = False) -> Pause:
         present = self._driver.from_window if screenshot else "nothing"
-        self._pause, self._is_lagging = self._ask(Run(frame, screenshot, present, early)).reached, early
+        return self._reach(Run(frame, screenshot, present, early))
+
+    def _reach(self, run: Run) -> Pause:
+        self._pause, self._is_lagging = self._ask(run).reached, run.early
         assert self._pause
         return self._pause
 

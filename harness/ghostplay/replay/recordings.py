@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -79,7 +80,7 @@ def is_recording(folder: Path) -> bool:
 def find_recordings(config: Config, names: Names = (), tags: Sequence[str] = ()) -> list[Recording]:
     """Those named, or all; with `tags`, only those among them that have one.
 
-    A name may also be the path of a recording's folder, wherever it is.
+    A name may also be a pattern with `*` or `?`, or the path of a recording's folder, wherever it is.
     """
     found = _by_names(config, names)
     if not tags:
@@ -111,11 +112,17 @@ def _by_names(config: Config, names: Names) -> list[Recording]:
         raise BadInput(f"There are no recordings in {root}. Make one with `ghostplay record NAME`.")
     found: dict[str, Recording] = {}
     for name in [names] if isinstance(names, str) else names:
-        recording = name if isinstance(name, Recording) else _named(config, name)
-        first = found.setdefault(recording.name, recording)
-        if first.folder.resolve() != recording.folder.resolve():
-            raise BadInput(f"{first.folder} and {recording.folder} have one name. Replay them one at a time.")
+        for recording in [name] if isinstance(name, Recording) else _matching(config, name) or [_named(config, name)]:
+            first = found.setdefault(recording.name, recording)
+            if first.folder.resolve() != recording.folder.resolve():
+                raise BadInput(f"{first.folder} and {recording.folder} have one name. Replay them one at a time.")
     return list(found.values())
+
+
+def _matching(config: Config, pattern: str) -> list[Recording]:
+    """No name has `*` or `?` in it."""
+    known = all_recordings(config) if re.search(r"[*?]", pattern) else {}
+    return [recording for name, recording in known.items() if fnmatchcase(name, pattern)]
 
 
 def _named(config: Config, name: str) -> Recording:

@@ -67,3 +67,16 @@ class Output:
     def _end_task(self) -> None:
         if self._progress.live.is_started:
             self._progress.stop()
+
+
+class Counting(Output):
+    """For work that has nothing to say but how far it is."""
+
+    def __init__(self, doing: str) -> None:
+        super().__init__()
+        self._doing = doing
+
+    def hear(self, done: int, total: int) -> None:
+        if done == 1:
+            self._begin_task(self._doing, total)
+        self._advance_task()

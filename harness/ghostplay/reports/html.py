@@ -11,6 +11,7 @@ import msgspec
 from ghostplay.compare.result import Result
 from ghostplay.reports import formatting
 from ghostplay.reports.grouping import matrix, tally
+from ghostplay.reports.pages import now
 from ghostplay.server.bundle import bundle
 
 _PAGE = Path(__file__).parent / "page"
@@ -56,6 +57,7 @@ def html_report(results: Sequence[Result]) -> bytes:
     states: dict[str, int] = {}
     data = {
         "tally": tally(results),
+        "made": now(),
         "games": formatting.games(results),
         "rows": [_row(row, [result for result in results if result.browser == row]) for row in rows],
         "recordings": [

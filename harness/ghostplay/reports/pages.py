@@ -14,6 +14,10 @@ _LINKS = re.compile(rb"<nav>.*?</nav>", re.DOTALL)
 _HEAD_BYTES = 2000
 
 
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
+
+
 def share(part: int, whole: int) -> str:
     """Rounded down, so that 100% means all."""
     return f"{100 * part // whole}%" if whole else "-"
@@ -28,8 +32,7 @@ def write_page(folder: Path, name: str, **data: object) -> Path:
 
     loader = FileSystemLoader([_FOLDER / "templates", _FOLDER / "page"])
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    made = datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
-    page = templates.get_template(f"{name}.html").render(data, share=share, size=size, made=made)
+    page = templates.get_template(f"{name}.html").render(data, share=share, size=size, made=now())
     return write_linked(folder, name, page.encode(errors="replace"))
 
 

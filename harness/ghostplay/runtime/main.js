@@ -13,6 +13,7 @@ import { installControls } from "./loop/controls.js";
 import { installDigests } from "./loop/digests.js";
 import { record } from "./loop/record.js";
 import { replay } from "./loop/replay.js";
+import { stepped } from "./loop/stepped.js";
 import { serveTurns } from "./loop/worker.js";
 import { tame } from "./realms.js";
 import { compileState } from "./state/expression.js";
@@ -59,7 +60,7 @@ function startPage() {
   if (recording) installControls();
   if (options.trusted) installTrusted();
   real.setInterval(() => loads.awaited && post({ waiting: loads.awaited }), WAITING_MS);
-  drive(afterLoad(loaded, recording ? record() : replay()), failed);
+  drive(afterLoad(loaded, options.stepped ? stepped() : recording ? record() : replay()), failed);
 }
 
 if (boot.worker) {

@@ -253,6 +253,8 @@ export interface Run {
   screenshot: boolean;
   present: "everything" | "nothing" | "webgl";
   early: boolean;
+  until: string | null;
+  events: TraceEvent[];
 }
 
 export interface Evaluate {
@@ -345,6 +347,7 @@ export interface Options {
   controls: boolean;
   hunting: boolean;
   features: boolean;
+  stepped: boolean;
   takeover: boolean;
   goals: (string | TextGoal)[];
   route: boolean;

@@ -30,6 +30,7 @@ check("a lost context comes back only if the game has asked for that", [false, t
   for (const extension of extensions) extension.loseContext();
   await Promise.all(contexts.map(({ canvas }) => next(canvas, "webglcontextlost")));
   await sleep(20);
+  for (const gl of contexts) gl.clear(gl.COLOR_BUFFER_BIT);
   for (const extension of extensions) extension.restoreContext();
   await next(contexts[0].canvas, "webglcontextrestored");
   await sleep(20);

@@ -23,23 +23,32 @@ _NEEDS_BUILDING = re.compile(rb"""<script[^>]+src=["']?[^"'>\s]+\.(ts|tsx|jsx)\b
 
 
 @click.command()
-@click.argument("game", metavar="DIR_OR_URL")
+@click.argument("game", metavar="[DIR_OR_URL]", default=".")
+@click.option("--workflow", is_flag=True, help="Also write a workflow for GitHub Actions.")
 @click.option("--force", is_flag=True, help="Replace an existing config.")
-def init(game: str, force: bool) -> None:
-    """Write a playwright.config for a game's folder, page or URL."""
+def init(game: str, workflow: bool, force: bool) -> None:
+    """Write a playwright.config for a game's folder, page or URL.
+
+    In a Vite, webpack or Parcel project, it finds the build by itself.
+    """
     from ghostplay import files
+    from ghostplay.cli.scaffolding import bundler_keys, workflow_file
     from ghostplay.config.file import FILE_NAME
     from ghostplay.config.overrides import is_url
 
     path = Path(FILE_NAME)
-    if path.exists() and not force:
-        raise BadInput(f"{path.absolute()} exists already. Edit it, or replace it with `--force`.")
-    keys = _url_keys(game) if is_url(game) else _folder_keys(Path(game))
+    flow = workflow_file() if workflow else None
+    for taken in (other for other in (path, flow and flow[0]) if other and other.exists() and not force):
+        raise BadInput(f"{taken.absolute()} exists already. Edit it, or replace it with `--force`.")
+    keys = _url_keys(game) if is_url(game) else (game == "." and bundler_keys()) or _folder_keys(Path(game))
     source = "\n".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items())
     try:
         files.replace(path, _TEMPLATE.format(source=source).encode())
     except UnicodeEncodeError as error:
         raise BadInput(f"{game!r} is not UTF-8 text, which a config must be. Rename it.") from error
+    if flow:
+        files.replace(flow[0], flow[1].encode())
+        click.echo(f"Wrote {flow[0]}. Check the line that installs Ghostplay.")
     click.echo(f"Wrote {path}. Next, play the game once: ghostplay record first-play")
 
 

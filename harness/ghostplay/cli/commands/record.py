@@ -1,7 +1,7 @@
 """`record`."""
 
-import runpy
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +11,20 @@ from ghostplay.cli import flags
 from ghostplay.errors import BadInput
 
 if TYPE_CHECKING:
-    from ghostplay.recorder import Script
+    from ghostplay.compare.result import Result
+    from ghostplay.project import Project
+    from ghostplay.recorder.scripts import ScriptFile
     from ghostplay.replay.recordings import Recording
+    from ghostplay.reports.terminal import Terminal
+
+# What a recording keeps of its first line when it is recorded again.
+_KEPT = ("entry", "viewport", "scale", "touch", "seed", "start")
 
 
 @click.command()
 @click.argument("name")
-@click.option("--script", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Let its play(page) play.")
+@click.option("--script", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Let this script play.")
+@click.option("--again", is_flag=True, help="Let the script that made it play again. NAME may be a pattern.")
 @click.option("--on", metavar="ROW", help="Play on this row. [default: the first Chromium]")
 @flags.rows
 @click.option("--force", is_flag=True, help="Replace a recording of this name.")
@@ -34,6 +41,7 @@ if TYPE_CHECKING:
 def record(
     name: str,
     script: Path | None,
+    again: bool,
     on: str | None,
     rows: tuple[str, ...],
     force: bool,
@@ -52,46 +60,91 @@ def record(
     if to_frame is not None and from_frame is None:
         raise click.UsageError("--to goes with --from. To play the beginning anew, give --from 0.")
 
-    from ghostplay.compat.terminal import CompatTerminal
+    if again and (script or from_frame is not None):
+        raise click.UsageError("--again uses each recording's own script, so it goes with neither --script nor --from.")
+
     from ghostplay.project import Project
-    from ghostplay.recorder.recorder import how_to_recover
+    from ghostplay.recorder.scripts import load_script
     from ghostplay.reports.terminal import Terminal
 
+    given = {key: value for key, value in header.items() if value is not None}
+    stretch = {"from_frame": from_frame, "to_frame": to_frame} if from_frame is not None else {}
+    settings = {"on": on, "rows": rows, "force": force or again, **stretch, **given}
     with Project(config_path, headed=headed) as project, Terminal(project.config.paths.results, json_path) as terminal:
-        saved: list[Recording] = []
-
-        def on_saved(recording: "Recording") -> None:
-            saved.append(recording)
-            trace = recording.trace
-            terminal.say(f"Saved {recording.trace_path}: {trace.frames:,} frames, {len(trace.events):,} events.")
-            terminal.expect(len(project.rows(rows)), "Proving")
-
-        play = _load(script) if script else None
-        given = {key: value for key, value in header.items() if value is not None}
-        hooks: dict[str, Any] = {"on_note": terminal.say, "on_saved": on_saved, "on_result": terminal.hear}
-        status, results = None, []
-        try:
-            results = project.record(
-                name, play, on=on, rows=rows, force=force, from_frame=from_frame, to_frame=to_frame, **hooks, **given
-            )
-            status = terminal.finish(results, wrote_goldens=True)
-        finally:
-            if saved and status != 0 and not any(result.wrote_goldens for result in results):
-                terminal.say(f"The trace is kept, but not proven. {how_to_recover(saved[0])}")
-        if len(steady := [result.browser for result in results if result.outcome in ("matched", "diverged")]) > 1:
-            with CompatTerminal() as summary:
-                summary.expect(1)
-                summary.finish(project.compat(saved, steady, on_results=summary.hear), project.config.paths.results)
+        plays = _old_plays(project, name, terminal) if again else [(name, load_script(script) if script else None, {})]
+        results = [
+            result for one, file, kept in plays for result in _record(project, terminal, one, file, kept | settings)
+        ]
+        status = terminal.finish(results, wrote_goldens=True)
+        for one in dict.fromkeys(result.recording for result in results):
+            _sum_up(project, terminal, [result for result in results if result.recording == one])
     sys.exit(status)
 
 
-def _load(script: Path) -> "Script":
-    # As for `python script.py`, its neighbours can be imported.
-    sys.path.insert(0, str(script.absolute().parent))
+def _old_plays(
+    project: "Project", name: str, terminal: "Terminal"
+) -> "list[tuple[str, ScriptFile | None, dict[str, Any]]]":
+    from msgspec import to_builtins
+
+    from ghostplay.recorder.scripts import load_script, script_of
+
+    scripts = {recording: script_of(project.config, recording) for recording in project.recordings([name])}
+    if not any(scripts.values()):
+        raise BadInput(f"No script of this project made {name!r}. Record it with `--script FILE --force`.")
+    for recording in (recording for recording, script in scripts.items() if not script):
+        terminal.say(f"{recording.name} has no script, and stays as it is.")
+    return [
+        (r.name, load_script(script), {key: to_builtins(getattr(r.trace.header, key)) for key in _KEPT})
+        for r, script in scripts.items()
+        if script
+    ]
+
+
+def _record(
+    project: "Project", terminal: "Terminal", name: str, script: "ScriptFile | None", settings: dict[str, Any]
+) -> "list[Result]":
+    from ghostplay.errors import NotProven
+    from ghostplay.recorder.script import as_script_failure
+    from ghostplay.recorder.scripts import remember_script
+
+    saved: list[Recording] = []
+
+    def on_saved(recording: "Recording") -> None:
+        saved.append(recording)
+        if script and "from_frame" not in settings:
+            remember_script(project.config, recording, script.path)
+        trace = recording.trace
+        terminal.say(f"Saved {recording.trace_path}: {trace.frames:,} frames, {len(trace.events):,} events.")
+        terminal.expect(len(project.rows(settings["rows"])), "Proving")
+
+    hooks: dict[str, Any] = {"on_saved": on_saved, "on_result": terminal.hear}
     try:
-        play: Script | None = runpy.run_path(str(script)).get("play")
-    except Exception as error:
-        raise BadInput(f"{script} could not be loaded: {type(error).__name__}: {error}") from error
-    if not callable(play):
-        raise BadInput(f"{script} must define `play(page)`.")
-    return play
+        if not script or not script.author:
+            return project.record(name, script.play if script else None, on_note=terminal.say, **hooks, **settings)
+        if "from_frame" in settings:
+            raise BadInput(f"{script.path} authors a whole recording, so it does not go with --from.")
+        with suppress(NotProven), project.author(name, **hooks, **settings) as game, as_script_failure():
+            script.author(game)
+        return game.results
+    except BaseException:
+        for recording in saved:
+            _say_unproven(terminal, recording)
+        raise
+
+
+def _say_unproven(terminal: "Terminal", recording: "Recording") -> None:
+    from ghostplay.recorder.recorder import how_to_recover
+
+    terminal.say(f"The trace is kept, but not proven. {how_to_recover(recording)}")
+
+
+def _sum_up(project: "Project", terminal: "Terminal", results: "list[Result]") -> None:
+    from ghostplay.compat.terminal import CompatTerminal
+
+    recording = project.recording(results[0].recording)
+    if not any(result.wrote_goldens for result in results):
+        _say_unproven(terminal, recording)
+    if len(steady := [result.browser for result in results if result.outcome in ("matched", "diverged")]) > 1:
+        with CompatTerminal() as summary:
+            summary.expect(1)
+            summary.finish(project.compat([recording], steady, on_results=summary.hear), project.config.paths.results)

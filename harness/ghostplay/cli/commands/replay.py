@@ -35,6 +35,7 @@ def _parse_shard(_context: click.Context, _flag: click.Parameter, text: str | No
 @click.option("--shard", "part", metavar="I/N", callback=_parse_shard, help="Replay only part I of N.")
 @click.option("--game", metavar="DIR_OR_URL", help="Replay on this build, not the config's.")
 @click.option("--against", metavar="DIR_OR_URL", help="Explain each failure by this older build.")
+@click.option("--base", metavar="REF", help="Compare with this git revision's build, not goldens.")
 @click.option("--native", is_flag=True, help="Use each engine's own Math and sort.")
 @click.option("--trusted", is_flag=True, help="Send the input through the driver.")
 @click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Replays at a time. [default: by the cores]")
@@ -55,6 +56,7 @@ def replay(
     part: tuple[int, int] | None,
     game: str | None,
     against: str | None,
+    base: str | None,
     native: bool,
     trusted: bool,
     jobs: int | None,
@@ -69,6 +71,8 @@ def replay(
     """Replay recordings on every row, and compare them with their goldens."""
     if update and (native or trusted or watch):
         raise click.UsageError("--native, --trusted and --watch check the goldens, and cannot --update them.")
+    if base is not None and (update or against or not base.strip()):
+        raise click.UsageError("--base needs a revision, and goes with neither --update nor --against.")
     if force and not update:
         raise click.UsageError("--force goes with --update.")
     if watch and part:
@@ -83,7 +87,7 @@ def replay(
     reports = json_path, junit_path, markdown_path
 
     def load() -> "Config":
-        return Overrides(game, against, jobs, timeout, results_path).apply(load_config(config_path))
+        return Overrides(game, against, jobs, timeout, results_path, base).apply(load_config(config_path))
 
     if part:
         # If this run breaks off, `merge` must not take an earlier one's results for it.

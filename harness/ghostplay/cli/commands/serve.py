@@ -17,10 +17,15 @@ def serve(config_path: Path | None, port: int) -> None:
     """Serve the game as it is, to play."""
     from ghostplay.config.file import load_config
     from ghostplay.server.games import base_path, game_factory
+    from ghostplay.server.games.commands import prepare_game
     from ghostplay.server.listener import Listener
 
     config = load_config(config_path)
-    with closing(Listener(game_factory(config)(), port=port)) as listener, suppress(KeyboardInterrupt):
+    with (
+        closing(prepare_game(config)),
+        closing(Listener(game_factory(config)(), port=port)) as listener,
+        suppress(KeyboardInterrupt),
+    ):
         click.echo(f"Play at {listener.origin}{urljoin(base_path(config), config.game.first_page)} (Ctrl-C stops)")
         # On Windows, Ctrl-C does not end a wait that has no timeout.
         while True:

@@ -23,7 +23,7 @@ def trim(name: str, end: int, start: int | None, config_path: Path | None) -> No
     from ghostplay.reports.grouping import printable
 
     with Project(config_path) as project:
-        (old,) = project.recordings([name])
+        old = project.recording(name)
         before = old.trace.frames
         trimmed = project.trim(old, end, from_frame=start)
     frames = trimmed.recording.trace.frames

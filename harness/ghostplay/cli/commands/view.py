@@ -19,12 +19,20 @@ _WINDOW = (1280, 800)
 @click.argument("name")
 @click.option("--frame", type=click.IntRange(0), help="Open at this frame. [default: the first, or a finding's]")
 @click.option("--browser", "row", metavar="ROW", help="Open in this row's browser. [default: your own]")
+@click.option("--game", metavar="DIR_OR_URL", help="Show this build, not the config's.")
 @click.option("--no-open", is_flag=True, help="Only print the URL.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any free port]")
 @click.option("--force", is_flag=True, help="Let a take-over keep play that differs from its golden.")
 @flags.config
 def view(
-    name: str, frame: int | None, row: str | None, no_open: bool, port: int, force: bool, config_path: Path | None
+    name: str,
+    frame: int | None,
+    row: str | None,
+    game: str | None,
+    no_open: bool,
+    port: int,
+    force: bool,
+    config_path: Path | None,
 ) -> None:
     """Watch a recording, step through it, or take over at any frame.
 
@@ -33,12 +41,14 @@ def view(
     import webbrowser
 
     from ghostplay.browsers.display import has_display
+    from ghostplay.config.file import load_config
+    from ghostplay.config.overrides import Overrides
     from ghostplay.interactive.viewer import open_viewer
     from ghostplay.project import Project
     from ghostplay.reports.terminal import Terminal
 
     with (
-        Project(config_path) as project,
+        Project(Overrides(game).apply(load_config(config_path))) as project,
         Terminal(project.config.paths.results) as terminal,
         closing(open_viewer(project, name, terminal.say, frame, port, force)) as viewer,
         suppress(KeyboardInterrupt),

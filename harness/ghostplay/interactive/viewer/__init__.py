@@ -14,7 +14,7 @@ def open_viewer(
     project: Project, name: str, say: Say, frame: int | None = None, port: int = 0, force: bool = False
 ) -> InteractiveServer:
     """Serve the viewer at the result's `url`, until it is closed."""
-    (recording,) = project.recordings([name])
+    recording = project.recording(name)
     timeline = Timeline(project.config, recording)
     first = timeline.opening_frame if frame is None else frame
     return InteractiveServer(

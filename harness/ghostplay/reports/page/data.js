@@ -32,7 +32,7 @@
  * @typedef {{name: string, build: string, facts: string[], supports: Record<string, boolean | null>, tally: Tally}} Row
  */
 
-/** @type {{tally: Tally, games: string[], rows: Row[], recordings: Recording[], states: string[], images: string[]}} */
+/** @type {{tally: Tally, made: string, games: string[], rows: Row[], recordings: Recording[], states: string[], images: string[]}} */
 export const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 /** An outcome is never told by its colour alone. @type {Record<string, string>} */

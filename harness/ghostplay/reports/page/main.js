@@ -62,7 +62,9 @@ for (const [label, cells] of Object.entries(data.tally)) {
 }
 const [worst] = Object.entries(data.tally);
 if (worst) document.title = `${worst[1]} ${worst[0]} · ${document.title}`;
-byId("summary").append(`${counted(data.recordings.length, "recording")} on ${counted(data.rows.length, "row")}`);
+byId("summary").append(
+  `${counted(data.recordings.length, "recording")} on ${counted(data.rows.length, "row")} · ${data.made}`,
+);
 for (const game of data.games) byId("summary").append(html("small", { title: game }, game));
 byId("rows").append(...data.rows.map(rowCard));
 showMatrix();

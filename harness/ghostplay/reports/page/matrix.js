@@ -70,6 +70,7 @@ export function filterMatrix(text, labels, columns) {
   for (const line of lines) {
     const isNamed = line.recording.name.toLowerCase().includes(text.trim().toLowerCase());
     line.element.hidden = !isNamed || !kept.some((column) => isWanted(line, column));
+    for (const [column, cell] of line.cells.entries()) cell.classList.toggle("unwanted", !isWanted(line, column));
   }
   for (const cells of [headings, ...lines.map((line) => line.cells)]) {
     for (const [column, cell] of cells.entries()) cell.hidden = !kept.includes(column);
@@ -100,6 +101,9 @@ const stepped = (list, item, steps) => list[Math.max(0, Math.min(list.length - 1
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
+  // The keys work from the start, when nothing has the focus yet.
+  const target = /** @type {Element} */ (event.target);
+  if (target !== document.body && !target.closest("#matrix")) return;
   if (event.key === "Enter") byId("detail").focus();
   if (!chosen || !MOVES[event.key] || event.altKey || event.metaKey) return;
   event.preventDefault();
@@ -109,5 +113,6 @@ function onKey(event) {
 
 export function showMatrix() {
   const head = html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "recording"), ...headings));
-  byId("matrix").append(head, html("tbody", { keydown: onKey }, ...lines.map((line) => line.element)));
+  byId("matrix").append(head, html("tbody", {}, ...lines.map((line) => line.element)));
+  document.addEventListener("keydown", onKey);
 }

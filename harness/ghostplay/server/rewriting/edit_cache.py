@@ -5,7 +5,6 @@ The cache is only ever a shortcut: an entry that is missing, damaged or cannot b
 
 import hashlib
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -41,8 +40,7 @@ def cached_edits(source: bytes, find: Callable[[], tuple[Edit, ...]]) -> tuple[E
 
 
 def _folder() -> Path:
-    usual = {"darwin": "~/Library/Caches", "win32": os.environ.get("LOCALAPPDATA")}.get(sys.platform) or "~/.cache"
-    return Path(os.environ.get("XDG_CACHE_HOME") or usual).expanduser() / "ghostplay" / "edits"
+    return files.cache_folder() / "edits"
 
 
 @cache

@@ -58,6 +58,13 @@ frameField.onchange = () => {
   if (/^\d+$/.test(frameField.value.trim())) seekTo(Number(frameField.value));
   else frameField.value = seek.value;
 };
+// No `change` comes for a number that is typed again.
+frameField.onblur = () => {
+  isTyping = false;
+};
+frameField.onkeydown = (/** @type {KeyboardEvent} */ event) => {
+  if (event.key === "Enter") frameField.blur();
+};
 
 /** @type {Record<string, (event: KeyboardEvent) => void>} */
 const KEYS = {
