@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 
 import msgspec
 
+from ghostplay import pack as packs
 from ghostplay import recorder
 from ghostplay.base import Base
 from ghostplay.browsers.cache import BrowserCache
@@ -20,7 +21,7 @@ from ghostplay.compare.result import Result
 from ghostplay.compat import Compatibility, compare_rows
 from ghostplay.config.file import load_config
 from ghostplay.config.overrides import old_build_at
-from ghostplay.config.schema import Config
+from ghostplay.config.schema import Config, Row
 from ghostplay.coverage import Coverage, measure_coverage
 from ghostplay.errors import BadInput, NotProven
 from ghostplay.goldens.store import read_goldens
@@ -309,6 +310,28 @@ class Project:
         game.results = self.prove(pending.recording, played.live, rows, on_result)
         if failed := [result for result in game.results if result.outcome != "matched"]:
             raise NotProven("\n".join(f"{name} on {result.browser}: {explain(result)}" for result in failed))
+
+    def pack(self, folder: str | PathLike[str]) -> None:
+        """Write a copy of the game that records by itself, for any static host."""
+        packs.pack(self.config, recorder.new_header(self.config.game, Row(engine="chromium")), Path(folder))
+
+    def import_play(
+        self,
+        path: str | PathLike[str],
+        name: str,
+        *,
+        rows: Sequence[str] = (),
+        force: bool = False,
+        on_saved: Callable[[Recording], object] = lambda _: None,
+        on_result: OnResult | None = None,
+    ) -> list[Result]:
+        """Make a recording of the file that a packed copy has downloaded, and prove it."""
+        rows, play = self.rows(rows), packs.read_play(Path(path))
+        pending = recorder.PendingRecording(self.config, name, force)
+        live = packs.import_play(self.config, play, pending.written.trace_path)
+        pending.keep()
+        on_saved(pending.recording)
+        return self.prove(pending.recording, live, rows, on_result)
 
     def _recording_row(self, named: str | None, rows: list[str]) -> str:
         local = [row for row in rows if self.config.rows[row].engine == "chromium" and not self.config.rows[row].remote]

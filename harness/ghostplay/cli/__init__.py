@@ -16,7 +16,7 @@ from ghostplay.errors import GhostplayError
 _INTERRUPTED = 130
 _JOBS = {
     "Set up": "init install doctor demo serve",
-    "Record": "record trim devices",
+    "Record": "record trim devices pack import",
     "Replay": "replay repair goldens merge",
     "Look closer": "view video compat coverage profile",
     "Hunt for bugs": "check chaos fuzz shrink",

@@ -44,3 +44,5 @@ class Boot(Struct, forbid_unknown_fields=True, kw_only=True):
     cookies: list[str]
     """Set-Cookie lines from the game's server that scripts may see."""
     first_cookies: dict[str, str]
+    home: str | None = None
+    """Only in a packed copy, which has no server: the path of the game's folder on its host."""

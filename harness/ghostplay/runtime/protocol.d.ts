@@ -411,6 +411,7 @@ export interface Boot {
   readings: TraceEvent[];
   cookies: string[];
   first_cookies: Record<string, string>;
+  home: string | null;
 }
 
 export interface BareSettings {

@@ -63,6 +63,7 @@ def record(
     if again and (script or from_frame is not None):
         raise click.UsageError("--again uses each recording's own script, so it goes with neither --script nor --from.")
 
+    from ghostplay.cli.proving import sum_up
     from ghostplay.project import Project
     from ghostplay.recorder.scripts import load_script
     from ghostplay.reports.terminal import Terminal
@@ -75,9 +76,7 @@ def record(
         results = [
             result for one, file, kept in plays for result in _record(project, terminal, one, file, kept | settings)
         ]
-        status = terminal.finish(results, wrote_goldens=True)
-        for one in dict.fromkeys(result.recording for result in results):
-            _sum_up(project, terminal, [result for result in results if result.recording == one])
+        status = sum_up(project, terminal, results)
     sys.exit(status)
 
 
@@ -103,6 +102,7 @@ def _old_plays(
 def _record(
     project: "Project", terminal: "Terminal", name: str, script: "ScriptFile | None", settings: dict[str, Any]
 ) -> "list[Result]":
+    from ghostplay.cli.proving import say_saved, say_unproven
     from ghostplay.errors import NotProven
     from ghostplay.recorder.script import as_script_failure
     from ghostplay.recorder.scripts import remember_script
@@ -113,9 +113,7 @@ def _record(
         saved.append(recording)
         if script and "from_frame" not in settings:
             remember_script(project.config, recording, script.path)
-        trace = recording.trace
-        terminal.say(f"Saved {recording.trace_path}: {trace.frames:,} frames, {len(trace.events):,} events.")
-        terminal.expect(len(project.rows(settings["rows"])), "Proving")
+        say_saved(terminal, recording, len(project.rows(settings["rows"])))
 
     hooks: dict[str, Any] = {"on_saved": on_saved, "on_result": terminal.hear}
     try:
@@ -128,23 +126,5 @@ def _record(
         return game.results
     except BaseException:
         for recording in saved:
-            _say_unproven(terminal, recording)
+            say_unproven(terminal, recording)
         raise
-
-
-def _say_unproven(terminal: "Terminal", recording: "Recording") -> None:
-    from ghostplay.recorder.recorder import how_to_recover
-
-    terminal.say(f"The trace is kept, but not proven. {how_to_recover(recording)}")
-
-
-def _sum_up(project: "Project", terminal: "Terminal", results: "list[Result]") -> None:
-    from ghostplay.compat.terminal import CompatTerminal
-
-    recording = project.recording(results[0].recording)
-    if not any(result.wrote_goldens for result in results):
-        _say_unproven(terminal, recording)
-    if len(steady := [result.browser for result in results if result.outcome in ("matched", "diverged")]) > 1:
-        with CompatTerminal() as summary:
-            summary.expect(1)
-            summary.finish(project.compat([recording], steady, on_results=summary.hear), project.config.paths.results)

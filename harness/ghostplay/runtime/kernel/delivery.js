@@ -1,7 +1,7 @@
 // Gets a recording's batches to the server, however long the network is away. They stay in the page until then.
 import { boot, recording } from "./boot.js";
 import { endpoint } from "./endpoint.js";
-import { report, seal, send, unsent } from "./link.js";
+import { ask, report, seal, send, unsent } from "./link.js";
 import { real } from "./real.js";
 import { startUploader } from "./uploader.js";
 
@@ -11,7 +11,7 @@ const FIRST_TIMEOUT_MS = 1000;
 const MOST_TIMEOUT_MS = 16_000;
 const SLOWEST_CHARACTERS_PER_MS = 20;
 
-const uploader = recording && !boot.worker ? startUploader() : undefined;
+const uploader = recording && !boot.worker && !boot.home ? startUploader() : ask;
 const { AbortController } = self;
 let timeout = FIRST_TIMEOUT_MS;
 let isBusy = false;
@@ -36,7 +36,7 @@ async function askInTime(path, init) {
     timeout + String(init?.body).length / SLOWEST_CHARACTERS_PER_MS,
   );
   try {
-    return await uploader?.(path, { ...init, signal: giveUp.signal });
+    return await uploader(path, { ...init, signal: giveUp.signal });
   } finally {
     real.clearTimeout(timer);
   }

@@ -50,6 +50,9 @@ function button(press, label, key) {
 
 function statusText() {
   if (isCutOff) return "Waiting to send";
+  // A packed copy may have something to offer.
+  const notice = boot.home && Reflect.get(self, "__ghostplayNotice");
+  if (notice) return String(notice);
   const seconds = Math.floor(clock.now / 1000);
   const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   return `REC ${time}`;

@@ -1,5 +1,6 @@
 // What the config's `[network]` says of a URL, and how the trace names it.
 import { boot } from "../../kernel/boot.js";
+import { fromHome } from "../../kernel/endpoint.js";
 import { reportOnce } from "../../kernel/link.js";
 
 /** @param {string[]} sources */
@@ -18,7 +19,7 @@ const FILE_TYPE = /^(image|audio|video|font)\/|javascript|wasm|css|html/;
 /** A URL as the trace names it. The query is left out, since keys and tokens travel there. @param {string} href */
 export function addressOf(href) {
   const { host, protocol, pathname } = new URL(href);
-  return host === ownHost ? pathname : `${protocol}//${host}${pathname}`;
+  return host === ownHost ? fromHome(pathname) : `${protocol}//${host}${pathname}`;
 }
 
 /** @param {string} address */

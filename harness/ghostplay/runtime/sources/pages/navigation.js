@@ -8,6 +8,7 @@ import { setHidden } from "../../input/window.js";
 import { boot, recording } from "../../kernel/boot.js";
 import { clock } from "../../kernel/clock.js";
 import { delivered } from "../../kernel/delivery.js";
+import { fromHome } from "../../kernel/endpoint.js";
 import { reportOnce } from "../../kernel/link.js";
 import { fire, listen, override, withhold, wrap } from "../../kernel/patch.js";
 import { handedOver, handOver, handOverAtOnce, persistent } from "../../kernel/persistence.js";
@@ -35,7 +36,7 @@ let asked = null;
 let left = false;
 let finished = false;
 
-export const here = () => location.pathname + location.search + location.hash;
+export const here = () => fromHome(location.pathname) + location.search + location.hash;
 
 /** Tell the game that it is going, all in one step: that is as much as a closing page allows. */
 function sayGoodbye() {

@@ -75,11 +75,15 @@ function stopWaiting(link) {
 
 /** A script that loads the runtime and then the game's. @param {URL} url @param {boolean} isModule */
 function withRuntime(url, isModule) {
-  if (url.protocol.startsWith("http"))
-    return `${url.origin}${url.pathname}${url.search}${url.search ? "&" : "?"}__ghostplay=${isModule ? "module" : "classic"}`;
+  const kind = isModule ? "module" : "classic";
+  if (url.protocol.startsWith("http")) {
+    // A packed copy has a file for what the server would answer.
+    const end = boot.home ? `.${kind}.js${url.search}` : `${url.search}${url.search ? "&" : "?"}__ghostplay=${kind}`;
+    return url.origin + url.pathname + end;
+  }
   const blob = blobs.get(url.href);
   const scripts = [
-    `${self.origin}/__ghostplay/runtime.js`,
+    `${self.origin}${boot.home ?? "/"}__ghostplay/runtime.js`,
     blob ? createObjectURL(new Blob([blob], { type: "text/javascript" })) : url.href,
   ].map((href) => real.stringify(href));
   const source = isModule ? scripts.map((href) => `import ${href};`).join("") : `importScripts(${scripts});`;
