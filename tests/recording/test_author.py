@@ -86,8 +86,8 @@ def test_a_script_waits_in_the_games_time_when_that_falls_behind(game):
         tab.wait_for_timeout(500)
         tab.mouse.click(50, 60)
 
-    (result,) = game(f"{GAME}<script>{slow}</script>", "S.clicks", ONE_ROW).record("play", play)
-    assert result.final_state[0][0] >= 30
+    (result,) = game(f"{GAME}<script>{slow}; class Map {{}}</script>", "S.clicks", ONE_ROW).record("play", play)
+    assert result.outcome == "matched" and result.final_state[0][0] >= 30
 
 
 @pytest.mark.browser

@@ -53,3 +53,18 @@ def test_the_page_sees(seen, case):
 def test_top_means_the_game_in_a_window_of_any_size(game):
     script = "var seen = sessionStorage.n = Number(sessionStorage.n ?? 0) + 1; seen < 2 && top.location.reload()"
     assert agreed_state(game(page(script), "seen"), make_trace(2, viewport=(320, 300))) == 2
+
+
+def test_a_game_may_give_the_browsers_names_to_things_of_its_own(game):
+    names = ["Map", "Set", "Node", "Event", "Animation", "Element", "Symbol", "Error", "URL", "Promise", "Proxy"]
+    script = f"""var made = 0, self = 7, seen = [];
+      {"".join(f"class {name} {{ constructor() {{ made++ }} }}" for name in names)}
+      onkeydown = () => {{
+        const tone = new OscillatorNode(audio);
+        tone.connect(audio.destination); tone.start();
+        localStorage.best = "[1]"; document.body.append("Hit");
+        fetch("index.html").then((answer) => seen.push(answer.status));
+      }};
+      var audio = new AudioContext();"""
+    trace = make_trace(6, [{"frame": 2, "type": "keydown", "key": "a"}])
+    assert agreed_state(game(page(script), "[made, seen]"), trace) == [0, [200]]

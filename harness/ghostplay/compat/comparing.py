@@ -150,6 +150,8 @@ def _unwatched_frames(runs: list[Observation], watched: set[int]) -> set[int]:
 
     indices = range(min((run.frames for run in runs), default=0))
     stretches = [[index + 1 for index in stretch] for way, stretch in itertools.groupby(indices, ways) if any(way)]
+    # An engine may show a canvas one frame later than another does.
+    stretches = [stretch for stretch in stretches if stretch != [1]]
     longest = sorted((stretch for stretch in stretches if watched.isdisjoint(stretch)), key=len, reverse=True)
     return {stretch[len(stretch) // 2] for stretch in longest[:_AIMED_SHOTS]}
 

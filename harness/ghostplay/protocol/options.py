@@ -30,6 +30,8 @@ class Options(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
     """Aim invented pointers, and notice a press on what is hidden."""
     features: bool = False
     """Report where in the game's states the run has been."""
+    save_ms: int = 200
+    """How often a recording sends what was played."""
     stepped: bool = False
     """A recording runs only as far as it is told, as a replay does."""
     takeover: bool = False

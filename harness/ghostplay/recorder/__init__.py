@@ -37,6 +37,7 @@ __all__ = [
 ]
 
 _READY_SECONDS = 3
+_SCRIPT_SAVE_MS = 30
 
 
 def new_header(game: Game, row: Row, seed: int | None = None) -> Header:
@@ -75,6 +76,8 @@ def record(
         )
     stretch, before = (start, start.before) if isinstance(start, Stretch) else (None, Trace(start, [], 0))
     options = Options(controls=not script, takeover=bool(stretch))
+    # A script waits by the frames that have arrived.
+    options = replace(options, save_ms=_SCRIPT_SAVE_MS) if script else options
     with (
         closing(BrowserWorker(config, row, _browser_of(wanted), headed)) as worker,
         Recorder(worker, pending, before, options, on_note, stretch) as recorder,

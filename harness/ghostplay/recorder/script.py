@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from playwright.sync_api import Page
 
 Script = Callable[["Page"], object]
-# The frame that the page gives once the play has ended.
-_ENDED = 2**53 - 1
 
 
 def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> None:
@@ -85,16 +83,15 @@ def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> 
 @contextmanager
 def _waiting_in_game_time(page: "Page", recorder: Recorder) -> Iterator[None]:
     """On a busy machine the game falls behind real time, and the script's next input would come too early."""
+    # Asking the page would run Playwright's own code in it, which a game with a `Map` of its own breaks.
+    run, wait_in_real_time = recorder.session.observation, page.wait_for_timeout
 
     def wait_for_timeout(timeout: float | timedelta) -> None:
         seconds = timeout.total_seconds() if isinstance(timeout, timedelta) else timeout / 1000
-
-        def frame_from(least: int) -> int:
-            # Unlike `evaluate`, this goes on in the next page if the game reloads.
-            reached = f"() => self.__ghostplayFrame?.() >= {least} && String(__ghostplayFrame())"
-            return int(page.wait_for_function(reached, polling=4, timeout=0).json_value())
-
-        frame_from(min(frame_from(0) + math.ceil(seconds * recorder.header.fps), _ENDED))
+        goal = run.frames + math.ceil(seconds * recorder.header.fps)
+        wait_in_real_time(1000 * seconds)
+        while run.frames < goal and not recorder.ended.is_set():
+            wait_in_real_time(4)
 
     page.wait_for_timeout = wait_for_timeout  # type: ignore[method-assign]
     try:

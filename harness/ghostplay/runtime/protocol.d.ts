@@ -347,6 +347,7 @@ export interface Options {
   controls: boolean;
   hunting: boolean;
   features: boolean;
+  save_ms: number;
   stepped: boolean;
   takeover: boolean;
   goals: (string | TextGoal)[];

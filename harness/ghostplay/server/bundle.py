@@ -14,6 +14,12 @@ RUNTIME = Path(__file__).parent.parent / "runtime"
 RUNTIME_PATH = "/__ghostplay/runtime.js"
 _IMPORT = re.compile(r'^import \{([^}]*)\} from "([^"]+)";', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?function\*? |const |class )(\w+)", re.MULTILINE)
+# A game may give these names to things of its own, as in `class Map`. The runtime replaces none of them.
+_BROWSERS_OWN = (
+    "Animation, Array, Boolean, CSS, CSSStyleSheet, DOMPoint, DOMRect, Element, Error, Event, EventTarget, Function, "
+    "Headers, Image, ImageData, JSON, Map, MessageEvent, Navigator, Node, Number, Object, Promise, Proxy, Reflect, "
+    "Set, String, Symbol, URL, WeakMap, WeakSet, history, navigator, self"
+)
 _VARIABLE = re.compile(r"^export let (\w+)", re.MULTILINE)
 
 
@@ -45,6 +51,7 @@ def bundle(main: Path = RUNTIME / "main.js") -> bytes:
     # A frame of the game's own shares its parent's runtime, and with it the clock, the random stream and the oracles.
     return (
         '(() => {\n"use strict";\n'
+        f"const {{{_BROWSERS_OWN}}} = globalThis;\n"
         "if (self.frameElement && parent.__ghostplayTame) {\n"
         "  document.currentScript.remove();\n  return parent.__ghostplayTame(self);\n}\n"
         f"let {', '.join([*variables, 'modules = {}'])};\n{modules}\n}})();\n"

@@ -3,19 +3,20 @@ import { noteCall } from "../drawing/calls.js";
 import { adoptedSheets } from "../kernel/dom.js";
 import { wrap } from "../kernel/patch.js";
 
+// Some engines round letters and lines to whole pixels, so all are made to.
 // Each engine also has a look of its own for controls, and for what an outside host was not allowed to send.
 // A layer yields to all that the game says.
 const STYLE = `
   *, ::before, ::after, ::placeholder {
-    font-family: "Liberation Sans", Arial, "DejaVu Sans", "Noto Color Emoji" !important;
-    text-rendering: geometricPrecision !important;
+    font-family: "Liberation Mono", "Courier New", "DejaVu Sans Mono", "Noto Color Emoji" !important;
+    letter-spacing: calc(round(0.5em, 1px) - 1ch) !important;
+    line-height: round(1.25em, 1px) !important;
     outline: none !important;
   }
   @layer {
-    :root { line-height: 1.25 }
     button, input, select, textarea, progress, meter {
       appearance: none; box-sizing: border-box; margin: 0; padding: 1px 6px; border: 2px solid gray; border-radius: 0;
-      background: #eee; color: #000; font-size: 13px; line-height: 1.25;
+      background: #eee; color: #000; font-size: 13px; vertical-align: top;
     }
     input, select, textarea, progress, meter { width: 10em; height: 1.6em }
   }

@@ -1,11 +1,10 @@
 // Gets a recording's batches to the server, however long the network is away. They stay in the page until then.
-import { boot, recording } from "./boot.js";
+import { boot, options, recording } from "./boot.js";
 import { endpoint } from "./endpoint.js";
 import { ask, report, seal, send, unsent } from "./link.js";
 import { real } from "./real.js";
 import { startUploader } from "./uploader.js";
 
-const SAVE_MS = 200;
 // A request may hang for minutes on a network that has gone, so it is given up after a time that grows with each try.
 const FIRST_TIMEOUT_MS = 1000;
 const MOST_TIMEOUT_MS = 16_000;
@@ -61,7 +60,7 @@ export function startDelivery() {
     if (!waiting.length) seal();
     deliver();
   };
-  const timer = real.setInterval(save, SAVE_MS);
+  const timer = real.setInterval(save, options.save_ms);
   save();
   return () => real.clearInterval(timer);
 }

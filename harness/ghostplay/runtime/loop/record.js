@@ -7,7 +7,7 @@ import { clock } from "../kernel/clock.js";
 import { delivered, delivery, sendBeforeClosing, startDelivery } from "../kernel/delivery.js";
 import { report } from "../kernel/link.js";
 import { isHeld, released } from "../kernel/loads.js";
-import { listen, pin } from "../kernel/patch.js";
+import { listen } from "../kernel/patch.js";
 import { persistent } from "../kernel/persistence.js";
 import { freeze, phases } from "../kernel/phases.js";
 import { NEXT_TASK } from "../kernel/pump.js";
@@ -94,8 +94,6 @@ function* follow() {
   listen(self, ["pointerdown", "keydown"], () => {
     due = Math.min(due, real.now() + FRAME_MS);
   });
-  // A script waits by this. Once the play has ended, there is nothing to wait for.
-  pin(self, "__ghostplayFrame", () => (ending.reached ? Number.MAX_SAFE_INTEGER : clock.frame));
   report("traits", "started");
   const stopDelivery = startDelivery();
   due = real.now();
