@@ -30,3 +30,18 @@ def test_a_scrollbar_moves_nothing(game):
       <div id="list" style="overflow: scroll; width: 100px; height: 50px"></div>"""
     state = "[board.getBoundingClientRect().left, document.documentElement.clientWidth, list.clientWidth]"
     assert agreed_state(game(page("", body), state), make_trace(1)) == [140, 480, 100]
+
+
+def test_a_press_follows_a_target_that_new_text_has_moved(game):
+    body = """<div style="position: absolute; top: 0; left: 0">
+      <pre id="words" style="margin: 0; line-height: 20px">a</pre>
+      <canvas id="board" width="200" height="100" style="display: block"></canvas></div>"""
+    script = """
+      var seen = [];
+      onpointerdown = (e) => {
+        seen.push([e.clientY, e.clientY - board.getBoundingClientRect().top]);
+        words.textContent += "\\na";
+      };"""
+    press = {"type": "pointerdown", "target": "#board", "x": 50, "y": 50, "box": [0, 20, 200, 100]}
+    trace = make_trace(3, [press | {"frame": frame} for frame in (1, 2, 3)])
+    assert agreed_state(game(page(script, body), "seen"), trace) == [[50, 30], [70, 30], [90, 30]]

@@ -83,14 +83,45 @@ export function boxOf(target) {
   return target.localName === "canvas" ? [left, top, width, height] : [left, top];
 }
 
-/** @type {{target: unknown, version: number, recorded: number[], now: number[] | undefined}} */
+/** @type {{target: any, version: number, recorded: number[], now: number[] | undefined}} */
 let looked = { target: null, version: 0, recorded: [], now: undefined };
+/** The elements whose text has changed since, with whether they are known not to move the target. @type {Map<Element, boolean>} */
+const reworded = new Map();
+const MOST_REWORDED = 32;
+
+dom.edits.push(({ target }) => {
+  const element = /** @type {Element | null} */ (target.nodeType === 1 ? target : target.parentElement);
+  if (!looked.target || (element && reworded.has(element))) return;
+  if (element && reworded.size < MOST_REWORDED) reworded.set(element, false);
+  else looked.target = null;
+});
+
+/** Text that floats over the page, as a score does, moves nothing outside its own box. @param {Element} element @param {Node} target */
+function floatsApart(element, target) {
+  if (element.getRootNode() !== target.getRootNode()) return false;
+  for (let box = element; !box.contains(target) && box.parentElement; box = box.parentElement) {
+    const { position, display } = getComputedStyle(box);
+    if (display !== "contents" && (position === "absolute" || position === "fixed")) return true;
+  }
+  return false;
+}
+
+/** @param {Node} target */
+function textMayHaveMoved(target) {
+  for (const [element, isApart] of reworded) {
+    if (!isApart && !floatsApart(element, target)) return true;
+    reworded.set(element, true);
+  }
+  return false;
+}
 
 /** Asking forces a layout. A target stays put while neither the page nor its recorded box changes. @param {any} target @param {number[]} recorded */
 function boxNow(target, recorded) {
-  const isSame = looked.target === target && looked.version === dom.version;
-  if (!isSame || recorded.some((side, at) => side !== looked.recorded[at])) {
-    looked = { target, version: dom.version, recorded, now: boxOf(target) };
+  const version = dom.version - dom.inputs - dom.rewordings;
+  const isSame = looked.target === target && looked.version === version;
+  if (!isSame || recorded.some((side, at) => side !== looked.recorded[at]) || textMayHaveMoved(target)) {
+    looked = { target, version, recorded, now: boxOf(target) };
+    reworded.clear();
   }
   return looked.now;
 }
