@@ -40,3 +40,12 @@ def test_a_save_in_mid_jump_goes_on_alike(js):
     """)
     assert copy == original
     assert original[-1]["score"] == 2
+
+
+def test_a_touch_screen_shows_the_zones_and_the_goal(js):
+    assert js("""
+        const renderer = new (await use("engine/renderer")).RecordingRenderer();
+        const state = {...(await use("dash/rules")).initialState(), step: 60};
+        (await use("dash/view")).draw(renderer, state, state, 0, 360, true);
+        return renderer.frames[0].filter(([call]) => call === "text").map(([, words]) => words);
+    """) == ["Left", "Jump", "Right", "Score 0", "Get all three coins"]

@@ -1,5 +1,7 @@
 """Merge Island's saves in the browser."""
 
+import pytest
+
 SAVE = "merge-island.save"
 
 
@@ -150,3 +152,14 @@ def test_the_newest_save_reaches_the_real_endpoint_through_loss_and_reordering(j
         return results;
     """)
     assert results == [["save 6", True, True, None]] * 6
+
+
+@pytest.mark.parametrize("wake", ["older.frames(400)", "older.setHidden(true)", "older.setHidden(false)"])
+def test_an_older_tab_takes_a_newer_save_instead_of_overwriting_it(js, wake):
+    assert js(f"""
+        const storage = fakeStorage(), older = await openGame({{storage}}), newer = await openGame({{storage}});
+        newer.game.move(1, 0);
+        newer.frames(1);
+        {wake};
+        return [older, await openGame({{storage}})].map((page) => page.game.state().merges);
+    """) == [1, 1]

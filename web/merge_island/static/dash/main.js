@@ -27,6 +27,7 @@ const renderer = new CanvasRenderer(canvas, [TEXT], TEXT_SIZE);
 const isSave = shape({ state: isState, remainder: integer(0, clock.stepMicros - 1) });
 /** @type {Map<string | number, Control>} By key code or pointer id. */
 const held = new Map();
+const touch = matchMedia("(pointer: coarse)").matches;
 let state = initialState();
 let previous = state;
 let stageWidth = 0;
@@ -96,5 +97,5 @@ run(
     state = step(state);
     if (state.score > previous.score) announce(`Score ${state.score}`);
   },
-  (alpha) => draw(renderer, state, previous, alpha, stageWidth),
+  (alpha) => draw(renderer, state, previous, alpha, stageWidth, touch),
 );

@@ -69,8 +69,19 @@ export function start(core) {
     return playedAt;
   }
 
+  /** The save of a tab that was played later takes the place of this tab's game. */
+  function catchUp() {
+    if (!shelf.isOvertaken()) return false;
+    const found = shelf.resume((text) => {
+      const playedAt = load(text);
+      if (pausedAt !== null) pausedAt = playedAt;
+    });
+    if (found === "damaged") say(DAMAGED);
+    return found === "loaded";
+  }
+
   function keep() {
-    shelf.keep(save());
+    if (unkept || !catchUp()) shelf.keep(save());
     unkept = false;
     sinceKept = 0;
   }
@@ -102,7 +113,9 @@ export function start(core) {
   }
 
   function resume() {
-    if (document.hidden || pausedAt === null) return;
+    if (document.hidden) return;
+    catchUp();
+    if (pausedAt === null) return;
     island.letGo();
     island.payForAbsence(Date.now() - pausedAt);
     pausedAt = null;
@@ -153,6 +166,7 @@ export function start(core) {
   document.addEventListener("visibilitychange", () => (document.hidden ? pause() : resume()));
   addEventListener("pagehide", pause);
   addEventListener("pageshow", resume);
+  addEventListener("focus", resume);
   run(clock, step, (alpha) => {
     saveIfDue();
     view.draw(alpha);

@@ -5,6 +5,8 @@ const SAVE_KEY = "merge-island.save";
 export class Shelf {
   #storage;
   #writable = true;
+  /** @type {string | null} The save that this tab last read or wrote. */
+  #known = null;
 
   /** @param {() => Pick<Storage, "getItem" | "setItem">} storage a function, since naming localStorage can throw */
   constructor(storage) {
@@ -35,7 +37,12 @@ export class Shelf {
 
   /** @param {string} text */
   keep(text) {
-    if (this.#writable) this.set(SAVE_KEY, text);
+    if (this.#writable && this.set(SAVE_KEY, text)) this.#known = text;
+  }
+
+  /** Whether another tab has saved since this one did. */
+  isOvertaken() {
+    return ![null, this.#known].includes(this.get(SAVE_KEY));
   }
 
   /**
@@ -46,6 +53,7 @@ export class Shelf {
    */
   resume(load) {
     const text = this.get(SAVE_KEY);
+    this.#known = text;
     if (text === null) return "none";
     try {
       load(text);
