@@ -107,7 +107,7 @@ def test_a_phone_records_and_replays_outside_a_secure_context(game, phone):
         expect(phone.locator("#summary")).to_have_text("There are no recordings yet.")
         phone.locator("#new-name").fill("<b>")
         phone.locator("#record").tap()
-        expect(phone.locator("#refusal")).to_contain_text("'<b>' cannot name a recording")
+        expect(phone.locator("#refusal")).to_contain_text("'<b>' cannot name a recording: it has one of")
         phone.locator("#new-name").fill("a &amp; b")
         phone.locator("#record").tap()
         phone.frame_locator("iframe").locator("ghostplay-controls").wait_for(state="attached")
@@ -116,7 +116,7 @@ def test_a_phone_records_and_replays_outside_a_secure_context(game, phone):
         stop_button = 330, 24
         phone.touchscreen.tap(*stop_button)
         expect(phone.locator("#notice")).to_contain_text("proven on chromium")
-        phone.locator("#again").tap()
+        expect(phone.locator("#notice")).to_be_in_viewport()
         expect(phone.locator("#summary")).to_have_text("1 of 1 matched.")
         expect(phone.locator("#cells")).to_contain_text("a &amp; b")
 

@@ -62,6 +62,7 @@ def press(tab, key, frame):
 def test_it_steps_and_seeks_both_ways_though_the_game_takes_the_focus(project, view, tab):
     view(project, "a&lt;b", 4)
     luck = state_in(tab)["luck"]
+    expect(tab.locator("#state .changed")).to_have_text(["4", str(luck)])
     press(tab, "ArrowRight", 5)
     assert state_in(tab)["luck"] != luck
     press(tab, "ArrowLeft", 4)

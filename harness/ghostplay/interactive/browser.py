@@ -69,6 +69,8 @@ class ManualBrowser(Driver):
 class ManualWorker(BrowserWorker):
     """Its game is served on the port through which the browser came."""
 
+    why_silent = "the device may be asleep or off the network, or the game may loop forever"
+
     def __init__(self, config: Config, name: str, row: Row, browser: ManualBrowser) -> None:
         self.browser = browser
         super().__init__(config, name, row)

@@ -19,6 +19,7 @@ from ghostplay.recorder.recorder import FINAL_REPORT_SECONDS, how_to_recover
 from ghostplay.trace.schema import Trace
 
 Say = Callable[[str], object]
+_RELOAD_SECONDS = 10
 
 
 class Left(Exception):
@@ -30,9 +31,11 @@ class Connection(ABC):
         self.project, self.worker, self.browser, self._say = project, worker, worker.browser, say
         self.inbox: queue.SimpleQueue[PageAction] = queue.SimpleQueue()
         self._recorder: Recorder | None = None
-        self._closing = False
-        self._successor: Connection | None = None
-        self._bad_news: dict[str, object] | None = None
+        self._closing = self._is_saving = False
+        self._predecessor: Connection | None = None
+        self._is_replaced = threading.Event()
+        self._unread: dict[str, object] | None = None
+        """What became of a recording whose page had gone."""
         self._thread = threading.Thread(target=self._work, name="ghostplay-connection", daemon=True)
 
     @abstractmethod
@@ -54,15 +57,20 @@ class Connection(ABC):
         self.browser.dismiss(reason)
         self.inbox.put(PageAction("leave"))
 
-    def pass_notices_to(self, successor: "Connection") -> None:
-        """A browser that opens the page again is told there of a recording that was cut."""
-        self._successor = successor
-        if self._bad_news:
-            successor.browser.show(notice=self._bad_news)
+    def give_way_to(self, successor: "Connection") -> None:
+        """The browser has opened the page again. The new page waits for this one's recording, and is told of it."""
+        successor._predecessor = self
+        self._is_replaced.set()
+        self.end("This page is open in another tab now.")
+
+    def comes_back(self) -> bool:
+        """Whether a page that has gone was only being reloaded."""
+        return self._is_replaced.wait(_RELOAD_SECONDS) and not self._closing
 
     def close(self) -> None:
         """Ghostplay is stopping. What is being played is kept, but not proven."""
         self._closing = True
+        self._is_replaced.set()
         if (recorder := self._recorder) and recorder.started.is_set():
             recorder.session.stop()
             recorder.ended.wait(FINAL_REPORT_SECONDS)
@@ -85,8 +93,17 @@ class Connection(ABC):
         start: Trace,
         options: Options,
         catch_up: Callable[[Recorder], None] | None = None,
-    ) -> None:
-        """Let the person play on from the end of `start`, then prove the recording on the config's rows."""
+    ) -> bool:
+        """Let the person play on from the end of `start`. Returns whether the config's rows then proved it."""
+        self._is_saving = True
+        try:
+            return self._record_and_prove(pending, start, options, catch_up)
+        finally:
+            self._is_saving = False
+
+    def _record_and_prove(
+        self, pending: PendingRecording, start: Trace, options: Options, catch_up: Callable[[Recorder], None] | None
+    ) -> bool:
         recording = pending.recording
         try:
             with Recorder(self.worker, pending, start, replace(options, controls=True), self._say) as recorder:
@@ -101,7 +118,8 @@ class Connection(ABC):
             self._recorder = None
             self.browser.close()
         if recorder.cut:
-            return self._tell_of_cut(recorder.what_is_kept())
+            self._tell(recorder.what_is_kept(), good=False)
+            return False
         self.browser.show(mode="proving")
         saved = f"Saved {recording.name}: {recorder.live.run.frames:,} frames"
         results = []
@@ -116,9 +134,8 @@ class Connection(ABC):
             lines = [f"{saved}, proven on {', '.join(result.browser for result in results)}."]
         else:
             lines = [f"{saved}, but not proven. {how_to_recover(recording)}", *failures]
-        self._say("\n".join(lines))
-        self.browser.show(notice={"text": "\n".join(lines), "good": is_proven, "recording": recording.name})
-        return None
+        self._tell("\n".join(lines), good=is_proven, recording=recording.name)
+        return is_proven
 
     def _follow(self, recorder: Recorder) -> None:
         """A page keeps its play while the network is away, so it is waited for until it is known to have gone."""
@@ -136,11 +153,20 @@ class Connection(ABC):
 
         recorder.follow(may_go_on)
 
-    def _tell_of_cut(self, text: str) -> None:
+    def _tell(self, text: str, **details: object) -> None:
         self._say(text)
-        self._bad_news = {"text": text, "good": False}
-        for connection in filter(None, [self, self._successor]):
-            connection.browser.show(notice=self._bad_news)
+        notice = {"text": text, **details}
+        self._unread = notice if self.browser.dismissed or not details["good"] else None
+        self.browser.show(notice=notice)
+
+    def _await_predecessor(self) -> None:
+        earlier, self._predecessor = self._predecessor, None
+        if not earlier:
+            return
+        if earlier._is_saving:
+            self.browser.show(mode="proving")
+            earlier._thread.join()
+        self.browser.show(notice=earlier._unread)
 
     def complain(self, error: GhostplayError) -> None:
         if self.browser.alive():
@@ -149,6 +175,7 @@ class Connection(ABC):
 
     def _work(self) -> None:
         try:
+            self._await_predecessor()
             self.attend()
         except Left:
             pass

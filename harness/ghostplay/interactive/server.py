@@ -61,8 +61,7 @@ class InteractiveServer:
         agent, key = request.headers.get("User-Agent", ""), secrets.token_urlsafe(12)
         kind = name_of(agent)
         with self._lock:
-            if earlier := self._connections.get(recall(request, "connection")):
-                earlier.end("This page is open in another tab now.")
+            earlier = self._connections.get(recall(request, "connection"))
             taken = {*self._config.rows, *(connection.worker.name for connection in self._connections.values())}
             names = (kind, *(f"{kind} ({number})" for number in range(2, len(taken) + 2)))
             name = earlier.worker.name if earlier else next(name for name in names if name not in taken)
@@ -71,7 +70,7 @@ class InteractiveServer:
                 ManualWorker(self._config, name, Row(engine=engine_of(agent)), browser)
             )
             if earlier:
-                earlier.pass_notices_to(connection)
+                earlier.give_way_to(connection)
         connection.start()
         response = json_response(key)
         remember(request, response, "connection", key)

@@ -17,7 +17,14 @@ from ghostplay.trace.file import FILE_NAME, read_trace
 from ghostplay.trace.schema import Trace
 
 # What some common file system refuses, so that a recording can be checked out anywhere.
-_UNFIT_NAME = re.compile(r'^[.\s-]|[.\s]\Z|[/\\:*?"<>|\x00-\x1f]|^\Z|(?i:^(con|prn|aux|nul|com\d|lpt\d)(\.|\Z))')
+_UNFIT_NAMES = {
+    r"^\Z": "it is empty",
+    r"^[.\s-]": "it begins with a dot, a dash or a space",
+    r"[.\s]\Z": "it ends with a dot or a space",
+    r'[/\\:*?"<>|\x00-\x1f]': 'it has one of / \\ : * ? " < > | or a control character',
+    r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|\Z)": "Windows keeps that name for a device",
+}
+_NAME_BYTES = 200
 
 
 @dataclass(frozen=True)
@@ -45,8 +52,11 @@ def with_traces_read(recordings: list[Recording]) -> list[Recording]:
 
 
 def new_recording(config: Config, name: str) -> Recording:
-    if _UNFIT_NAME.search(name) or len(name.encode(errors="replace")) > 200:
-        raise BadInput(f"{name!r} cannot name a recording: it must be fit to name a folder, such as `first-level`.")
+    causes = [cause for pattern, cause in _UNFIT_NAMES.items() if re.search(pattern, name)]
+    if len(name.encode(errors="replace")) > _NAME_BYTES:
+        causes.append(f"it is longer than {_NAME_BYTES} bytes")
+    if causes:
+        raise BadInput(f"{name!r} cannot name a recording: {causes[0]}. Use a folder's name, such as `first-level`.")
     return Recording(config.paths.recordings / name)
 
 

@@ -61,6 +61,9 @@ class Unfinished(CouldNotRun):
 class BrowserWorker:
     """One thread at a time may use it, but any may close it."""
 
+    why_silent = "it may loop forever"
+    """The likely cause when a page stops answering."""
+
     def __init__(
         self, config: Config, name: str, row: Row, headed: bool = False, browser_cache: BrowserCache | None = None
     ) -> None:
@@ -151,6 +154,7 @@ class BrowserWorker:
         )
         game = checking_hashes(self.make_game())
         self._session = Session(self.config, game, replace(trace, header=header), options, self._files, on_batch)
+        self._session.why_silent = self.why_silent
         return self._session
 
     @contextmanager

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Request, Response
-from werkzeug.exceptions import Forbidden
 
 _ENTER = "/__ghostplay/enter"
 # Its image is the first request that brings the cookie back. Being lazy, it comes once the page has been drawn.
 _BLANK = f'<!doctype html><link rel="icon" href="data:,"><img src="{_ENTER}" loading="lazy">'
+_REFUSAL = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>Ghostplay</title>
+<h1>This link has expired, or is not whole</h1>
+<p>Ghostplay prints a new link each time it starts. Open the newest one, in a browser that accepts cookies."""
 _PAGE_HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'",
@@ -47,7 +49,7 @@ class TokenAuth:
             answer = Response(self._page, headers=_PAGE_HEADERS, mimetype="text/html")
             remember(request, answer, "key", self._key)
         elif not secrets.compare_digest(recall(request, "key").encode(), self._key.encode()):
-            answer = Forbidden("Open the whole URL that Ghostplay printed, in a browser that accepts cookies.")
+            answer = Response(_REFUSAL, 403, _PAGE_HEADERS, "text/html")
         elif request.path == _ENTER:
             self.entered.set()
             answer = Response(status=204, headers=_PAGE_HEADERS)

@@ -37,11 +37,12 @@ class Device(Connection):
         while True:
             try:
                 if action and action.do == "replay":
-                    self._queue_all()
+                    self._waiting, self._cells = [], {}
+                    self._queue(self._matrix.recordings())
                 elif action and action.do == "record":
                     self._record(action)
                 elif self._waiting:
-                    self._replay(self._waiting.pop(0))
+                    self._replay(self._waiting[0])
             except GhostplayError as error:
                 self.complain(error)
             self.browser.show(mode="replaying" if self._waiting else "idle", cells=list(self._cells.values()))
@@ -49,16 +50,17 @@ class Device(Connection):
 
     def _next(self) -> PageAction | None:
         if self._waiting and not self.browser.alive():
-            self._say(f"{self.worker.name} left with {len(self._waiting)} still to replay.")
-            self._waiting = []
-            self._matrix.finished.put(self.worker.name)
+            left, self._waiting = len(self._waiting), []
+            if not self.comes_back():
+                self._say(f"{self.worker.name} left with {left} still to replay.")
+                self._matrix.finished.put(self.worker.name)
         return self.next_action(0 if self._waiting else None)
 
-    def _queue_all(self) -> None:
+    def _queue(self, recordings: list[Recording]) -> None:
         """Until a cell has run it is an error, so that a device that leaves early does not pass."""
-        self._waiting = self._matrix.recordings()
-        self._cells = {recording.name: {"recording": recording.name} for recording in self._waiting}
-        self._matrix.add(self._error(recording, "The device did not get to it.") for recording in self._waiting)
+        self._waiting += recordings
+        self._cells |= {recording.name: {"recording": recording.name} for recording in recordings}
+        self._matrix.add(self._error(recording, "The device did not finish it.") for recording in recordings)
 
     def _error(self, recording: Recording, message: str) -> Result:
         return unplayed(recording.name, self.worker.name, message, self.browser.build)
@@ -69,8 +71,10 @@ class Device(Connection):
         except GhostplayError as error:
             result = self._error(recording, str(error))
         # A page that was reloaded is a new connection by now, with results of its own.
-        if result.outcome != "error" or self.browser.alive():
-            self._matrix.add([result])
+        if result.outcome == "error" and not self.browser.alive():
+            return
+        self._waiting.remove(recording)
+        self._matrix.add([result])
         times = result.frame_ms
         pace = f"{fmean(times):.2f} ms a frame, at worst {max(times):.2f}" if times else ""
         self._cells[recording.name] |= {"outcome": result.outcome, "message": result.message, "pace": pace}
@@ -90,4 +94,6 @@ class Device(Connection):
         if action.viewport:
             header = replace(header, viewport=action.viewport, scale=action.scale)
         self.browser.show(mode="recording", notice=None)
-        return self.record(pending, Trace(header, [], 0), Options())
+        if self.record(pending, Trace(header, [], 0), Options()):
+            self._queue([recording for recording in self._matrix.recordings() if recording.name == action.name])
+        return None

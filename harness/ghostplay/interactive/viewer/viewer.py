@@ -51,6 +51,7 @@ class Viewer(Connection):
         self._rows = RowCheck(self.project, timeline.recording, lambda: self.inbox.put(PageAction("refresh")))
         self._playing = False
         self._aim(frame)
+        self._opens_at = int(self._position)
         self.browser.show(timeline=timeline.facts(), mode="seeking")
 
     def _aim(self, frame: float) -> None:
@@ -58,6 +59,9 @@ class Viewer(Connection):
         """In frames. While playing it moves with real time."""
         self._moved = time.monotonic()
         self._halted = False
+        self._opens_at = 0
+        self._before: object = None
+        """The state one frame before the one at which the viewer opened, against which that frame is marked."""
 
     def _obey(self, action: PageAction) -> None:
         frame = int(self._position)
@@ -102,7 +106,10 @@ class Viewer(Connection):
         target = int(self._position)
         if is_seek := not transport.is_near(target):
             self.browser.show(mode="seeking", target=target)
-        transport.stride(target)
+        transport.stride(target - bool(self._opens_at))
+        if self._opens_at and transport.playback and transport.is_at(target - 1):
+            self._opens_at, self._before = 0, transport.playback.state
+            transport.stride(target)
         if is_seek:
             self._moved = time.monotonic()
         if transport.playback:
@@ -115,6 +122,7 @@ class Viewer(Connection):
         now = {
             "frame": frame,
             "state": playback.state,
+            "before": self._before,
             "randomCalls": run.random_calls[-1] if run.random_calls else 0,
             "calls": run.calls[-1] if run.calls else 0,
             "errors": [*broken, *run.errors][:_ERRORS_SHOWN],

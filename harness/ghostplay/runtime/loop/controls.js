@@ -16,6 +16,7 @@ const BAR = `all: initial; position: fixed; display: flex; gap: 4px; align-items
 const DOT = "width: 9px; height: 9px; margin-right: 2px; border-radius: 50%; background: #ff4d5e";
 const BUTTON = "padding: 5px 10px; border-radius: 13px; background: #3a3f4b; text-align: center";
 const CORNERS = ["8px 8px auto auto", "auto 8px 8px auto", "auto auto 8px 8px", "8px auto auto 8px"];
+const ORIGINS = ["top right", "bottom right", "bottom left", "top left"];
 const FLASH_MS = 700;
 // The bar is drawn with the browser's own members, before the runtime or the game replaces any.
 const attachShadow = self.Element?.prototype.attachShadow;
@@ -58,6 +59,14 @@ function statusText() {
   return `REC ${time}`;
 }
 
+/** A device shrinks the game's frame to fit its screen, but a finger must still hit the bar. @param {HTMLElement} bar */
+function magnification(bar) {
+  const frame = /** @type {HTMLElement | null} */ (self.frameElement);
+  if (!frame) return 1;
+  const shrunk = frame.getBoundingClientRect().width / frame.offsetWidth || 1;
+  return Math.max(1, Math.min(1 / shrunk, (frame.offsetWidth - 16) / bar.offsetWidth));
+}
+
 function showBar() {
   const host = document.createElement("ghostplay-controls");
   const status = part("margin-right: 5px; font-variant-numeric: tabular-nums");
@@ -86,7 +95,9 @@ function showBar() {
     marker.childNodes[0].nodeValue = flashing ? `Marked ${shown.marks}` : "Screenshot";
     status.textContent = text;
     marker.style.background = flashing ? "#1f8a4c" : "#3a3f4b";
-    bar.style.inset = CORNERS[shown.corner % CORNERS.length];
+    const corner = shown.corner % CORNERS.length;
+    [bar.style.inset, bar.style.transformOrigin] = [CORNERS[corner], ORIGINS[corner]];
+    bar.style.scale = String(magnification(bar));
   };
   addStep("poll", "recorder's bar", draw);
   // No frame runs while the page waits to end or to reload.

@@ -12,6 +12,17 @@ let cells = [];
 // The keyboard that comes up for the name makes the window shorter.
 let screenSize = [innerWidth, innerHeight];
 
+// A recording starts only once the replay that is running has ended.
+let isAsking = false;
+
+/** @param {boolean} asking */
+function showRecordButton(asking) {
+  const { mode } = document.body.dataset;
+  isAsking = asking && mode !== "recording";
+  byId("record").disabled = isAsking || mode === "recording" || mode === "proving";
+  byId("record").textContent = isAsking ? "Starting…" : "Record";
+}
+
 function showSummary() {
   const { mode } = document.body.dataset;
   const done = cells.filter((cell) => cell.outcome);
@@ -39,6 +50,7 @@ byId("recorder").onsubmit = (/** @type {Event} */ event) => {
   event.preventDefault();
   byId("refusal").textContent = "";
   byId("new-name").blur();
+  showRecordButton(true);
   const scale = Math.max(1, Math.min(LARGEST_SCALE, Math.round(devicePixelRatio)));
   const viewport = byId("own-size").checked ? /** @type {[number, number]} */ (screenSize) : null;
   act({ do: "record", name: byId("new-name").value, viewport, scale, touch });
@@ -56,7 +68,7 @@ follow({
   mode(mode) {
     document.body.dataset.mode = mode;
     byId("again").disabled = mode !== "idle";
-    byId("record").disabled = mode === "recording" || mode === "proving";
+    showRecordButton(isAsking);
     showSummary();
   },
   stage(wanted) {
@@ -67,8 +79,11 @@ follow({
     byId("notice").hidden = !notice;
     if (!notice) return;
     Object.assign(byId("notice"), { textContent: notice.text, className: `card ${notice.good ? "good" : "bad"}` });
+    showRecordButton(false);
+    byId("notice").scrollIntoView({ block: "end" });
   },
   refusal(text) {
     byId("refusal").textContent = text;
+    showRecordButton(false);
   },
 });

@@ -26,7 +26,7 @@ function errorPart({ frame, name, message, stack }) {
 
 /** @param {any} now */
 export function showPanels(now) {
-  if (now.frame !== last?.frame) previousState = (last ?? now).state;
+  if (now.frame !== last?.frame) previousState = now.before ?? (last ?? now).state;
   showState?.(now.state, previousState);
   byId("counts").textContent = `random numbers: ${now.randomCalls} · drawing calls: ${now.calls}`;
   if (JSON.stringify(now.errors) !== JSON.stringify(last?.errors)) {
