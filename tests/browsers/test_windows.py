@@ -37,6 +37,16 @@ def test_a_person_closes_the_window(probe, monkeypatch, tmp_path):
         assert eventually(lambda: not driver.alive())
 
 
+def test_a_page_for_a_person_fills_firefoxs_window(probe, monkeypatch, tmp_path):
+    desktop = browser_environment(Launch("firefox"), tmp_path, wants_x=True)
+    for name in ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS"):
+        monkeypatch.setenv(name, desktop[name])
+    with closing(launch(Launch("firefox", headed=True))) as driver:
+        driver.fill_window(probe.url)
+        probe.await_load()
+        assert abs(probe.ask("mozInnerScreenY + innerHeight - screenY - outerHeight")) < 10
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_window_needs_a_display(engine, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):

@@ -122,10 +122,11 @@ def test_a_process_that_dies(arena, row, victim):
     assert all_end(started)
 
 
-def test_ctrl_c_in_a_hung_replay_leaves_nothing(arena):
+@pytest.mark.parametrize("flags", [[], ["--update"]], ids=["replay", "proof"])
+def test_ctrl_c_in_a_hung_replay_leaves_nothing(arena, flags):
     folder, saboteur = arena
     saboteur.plant("loop", len(ENGINES))
-    command = [sys.executable, "-m", "ghostplay", "replay", "--jobs", "3"]
+    command = [sys.executable, "-m", "ghostplay", "replay", "--jobs", "3", *flags]
     # pytest's own folder has too long a path for the sockets that browsers make in it.
     with (
         tempfile.TemporaryDirectory() as scratch,

@@ -20,7 +20,7 @@ from PIL import Image
 from ghostplay import BadInput, CouldNotRun, files
 from ghostplay.goldens.store import read_goldens
 from support.fake_runs import FakeProject, run_of, scene
-from support.projects import ghostplay
+from support.projects import ROOT, ghostplay
 from support.suites import cli
 
 LFS = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
@@ -232,3 +232,13 @@ def test_crlf_a_bom_and_blank_lines_read_like_a_clean_file(fake_project):
     path, clean = fake_project.recording.folder / "golden.json", read_goldens(fake_project.recording.folder)
     path.write_bytes(b"\xef\xbb\xbf\r\n" + path.read_bytes().replace(b"\n", b"\r\n\r\n"))
     assert read_goldens(path.parent) == clean
+
+
+def test_the_shortcut_holds_on_another_operating_system(monkeypatch):
+    golden = read_goldens(ROOT / "recordings" / "five-minutes").golden
+    monkeypatch.setattr(sys, "platform", "linux")
+    own = golden.visual_for("chromium", golden.screen).shortcut
+    monkeypatch.setattr(sys, "platform", "another")
+    assert own
+    assert golden.visual_for("chromium", golden.screen).shortcut == own
+    assert golden.visual_for("a new row", golden.screen).shortcut is None

@@ -62,6 +62,10 @@ class BidiDriver(Driver):
             self._size(screen)
         self._send("browsingContext.navigate", context=self._tab, url=self._process_group.url_for(url), wait="none")
 
+    def fill_window(self, url: str) -> None:
+        # Firefox does not fit its window to a viewport, and would cut the page off on a small display.
+        self._send("browsingContext.navigate", context=self._tab, url=url, wait="none")
+
     def resize(self, width: int, height: int) -> None:
         self._size(replace(self._shown(), width=width, height=height))
 

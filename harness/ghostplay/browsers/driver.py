@@ -60,6 +60,10 @@ class Driver(ABC):
     def open(self, url: str, screen: Screen) -> None:
         """Start to show `url` at exactly that size, in place of the last page. It need not wait for the load."""
 
+    def fill_window(self, url: str) -> None:
+        """Show a person a page that needs no particular size."""
+        self.open(url, Screen(1280, 800))
+
     @abstractmethod
     def resize(self, width: int, height: int) -> None:
         """Change the viewport of the open page."""

@@ -172,6 +172,8 @@ class Golden(Struct, forbid_unknown_fields=True, kw_only=True):
                 screenshots=shared.screenshots,
                 errors=nearest.errors,
                 facts=self.shared.facts | (nearest.facts if is_same_row else {}),
+                # Which painting a picture needs follows from the drawing calls, on any machine.
+                shortcut=nearest.shortcut if is_same_row and shared.drawing and not nearest.drawing else None,
             )
         return VisualGolden(
             drawing=entry.drawing or self.shared.drawing,

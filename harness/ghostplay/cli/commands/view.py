@@ -12,8 +12,6 @@ from ghostplay.cli import flags
 if TYPE_CHECKING:
     from ghostplay.project import Project
 
-_WINDOW = (1280, 800)
-
 
 @click.command()
 @click.argument("name")
@@ -64,7 +62,6 @@ def view(
 
 def _show_on(project: "Project", row: str, url: str) -> None:
     """Returns when the window is closed."""
-    from ghostplay.browsers.driver import Screen
     from ghostplay.browsers.launching import launch
     from ghostplay.errors import BadInput
     from ghostplay.replay.worker import launch_of
@@ -73,6 +70,6 @@ def _show_on(project: "Project", row: str, url: str) -> None:
     if project.config.rows[row].remote:
         raise BadInput(f"The row {row!r} is remote, and has no window here. Choose a local one.")
     with closing(launch(launch_of(project.config, project.config.rows[row], headed=True))) as driver:
-        driver.open(url, Screen(*_WINDOW))
+        driver.fill_window(url)
         while driver.alive():
             time.sleep(0.3)
