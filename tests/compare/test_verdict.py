@@ -158,7 +158,10 @@ def styled(styles, text="", **more):
 
 
 OTHER_FONTS = {"machine": Machine("a build", "there", True, True)}
+NO_AUDIO = {"machine": Machine("a build", "here", True, False)}
 CAUSES = {
+    "an error in a browser with no Web Audio": (run_of(errors=THROWN), NO_AUDIO, 2, "machine"),
+    "the same error in one that has it": (run_of(errors=THROWN), {}, 2, "regression"),
     "the game has changed": (run_of(score=2), {}, 2, "regression"),
     "the trace has changed": (run_of(score=2), {"trace": "other"}, 2, "trace"),
     "the state expression has changed": (run_of(score=2), {"state": "lives"}, 2, "config"),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support.projects import agreed_state, make_trace, page
+from support.projects import agreed_state, make_trace, page, save_trace
 from support.recorded_pages import play_bare, until
 
 FILES = {
@@ -68,3 +68,11 @@ def test_a_game_may_give_the_browsers_names_to_things_of_its_own(game):
       var audio = new AudioContext();"""
     trace = make_trace(6, [{"frame": 2, "type": "keydown", "key": "a"}])
     assert agreed_state(game(page(script), "[made, seen]"), trace) == [0, [200]]
+
+
+def test_a_probe_for_module_workers_is_no_error(game):
+    script = """var isRead = false;
+      try { new Worker("blob://", { get type() { isRead = true } }) } catch {}"""
+    project = game(page(script), "isRead")
+    save_trace(project, "probe", make_trace(5))
+    assert [(result.final_state, result.errors) for result in project.update()] == [(True, [])] * 3

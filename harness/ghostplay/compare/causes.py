@@ -48,6 +48,8 @@ def cause_of(comparison: Comparison, now: Circumstances) -> tuple[Cause, list[st
         return "format", ["`state` holds an object with a `toJSON`, a request or a socket, which is now read anew."]
     if golden.version == 1 and "newly-tamed" in run.traits and found[0].oracle in ("state", "drawing", "random"):
         return "format", ["The game uses a feature that is now replayed differently, as the changelog tells."]
+    if not now.machine.audio and found[0].oracle in ("sound", "errors") and any(r.machine.audio for r in golden.rows):
+        return "machine", ["This browser has no Web Audio, unlike the one that made the goldens."]
     if now.mode:
         return now.mode, []
     # A row that has agreed with the golden before cannot blame its setup.

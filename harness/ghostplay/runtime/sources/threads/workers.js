@@ -108,22 +108,25 @@ export function installWorkers(realm) {
     const inside = { name: settings?.name ?? "", now: clock.now, origin: clock.now };
     const name = real.stringify({ ...boot, header, readings: [], worker: inside });
     const href = new URL(url, realm.document?.baseURI ?? realm.location.href);
-    const worker = build([withRuntime(href, settings?.type === "module"), { ...settings, name }]);
+    // Engines find out whether `type` is read by asking for a worker that cannot exist.
+    const isProbe = href.protocol === "blob:" && href.origin === "null";
+    const worker = build([isProbe ? url : withRuntime(href, settings?.type === "module"), { ...settings, name }]);
     /** @type {Link} */
     const link = {
       url: href,
       post: postMessage.bind(worker),
       waiting: [],
       timer: null,
-      closed: false,
+      closed: isProbe,
       isFree: false,
-      dead: false,
+      dead: isProbe,
     };
     links.set(worker, link);
     listen(worker, ["message", "error"], (event) => {
       if (!event.isTrusted) return;
       event.stopImmediatePropagation();
       event.preventDefault();
+      if (isProbe) return;
       // The runtime in the worker reports its own errors, so this one means that it never started.
       const answer = event.type === "message" ? event.data : { untamed: [], replies: [{ error: {} }], closed: true };
       if (event.type === "error") reportFailedLoad(href.href);
