@@ -137,3 +137,14 @@ def test_every_level_has_its_own_picture_and_amounts_stay_short(js):
             [0, 9999, 10000, 999999, 1000000, 999999999999].map((await use("island/words")).amount),
         ];
     """) == [20, ["0", "9999", "10.0K", "999K", "1.00M", "999B"]]
+
+
+def test_a_phone_on_its_side_keeps_the_text_large_and_the_panels_off_the_board(js):
+    for layout in js("""
+        const { layOut } = await use("island/layout");
+        return [[640, 304], [667, 331], [844, 389]].map((size) => layOut(...size));
+    """):
+        stage, board, shop, goal = (layout[name] for name in ("stage", "board", "shop", "goal"))
+        assert stage["scale"] == 2
+        assert goal["x"] + goal["width"] <= board["x"] and board["x"] + board["width"] <= shop["x"]
+        assert shop["x"] + shop["width"] <= stage["width"] and layout["noticeY"] + 12 <= stage["height"]

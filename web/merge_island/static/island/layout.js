@@ -12,31 +12,36 @@ export const SHOP = { width: 88, height: 28 };
 export const GOAL = { width: 60, height: 28 };
 const MIN_WIDTH = 160;
 const MIN_HEIGHT = 195;
+/** With the panels beside the board, as on a phone on its side, where they would otherwise halve the scale. */
+const WIDE = { width: 320, height: 152 };
 
 /**
  * @param {number} windowWidth
  * @param {number} windowHeight
  */
 export function layOut(windowWidth, windowHeight) {
-  const scale = Math.max(1, Math.floor(Math.min(windowWidth / MIN_WIDTH, windowHeight / MIN_HEIGHT)));
+  const tallScale = Math.max(1, Math.floor(Math.min(windowWidth / MIN_WIDTH, windowHeight / MIN_HEIGHT)));
+  const isWide = tallScale === 1 && windowWidth >= 2 * WIDE.width && windowHeight >= 2 * WIDE.height;
+  const scale = isWide ? 2 : tallScale;
   const width = Math.ceil(windowWidth / scale);
   const height = Math.ceil(windowHeight / scale);
   const spare = Math.max(0, height - MIN_HEIGHT);
   const middle = width >> 1;
-  const board = { x: middle - (COLUMNS * CELL) / 2, y: 43 + (spare >> 1), width: COLUMNS * CELL, height: ROWS * CELL };
+  const top = isWide ? 29 + ((height - WIDE.height) >> 1) : 43 + (spare >> 1);
+  const board = { x: middle - (COLUMNS * CELL) / 2, y: top, width: COLUMNS * CELL, height: ROWS * CELL };
   const noticeY = board.y + board.height + 7 + Math.min(22, spare >> 2);
-  const shop = { x: middle - 76, y: noticeY + 15 + (spare >> 4), ...SHOP };
+  const panelsY = isWide ? top + 2 * CELL : noticeY + 15 + (spare >> 4);
   return {
     stage: { left: 0, top: 0, width, height, scale },
     horizon: board.y - 17 - (spare >> 3),
     board,
     noticeY,
-    shop,
-    goal: { x: middle + 16, y: shop.y, ...GOAL },
+    shop: { x: isWide ? width - SHOP.width - 2 : middle - 76, y: panelsY, ...SHOP },
+    goal: { x: isWide ? 4 : middle + 16, y: panelsY, ...GOAL },
     purse: { x: 4, y: 3 },
     mute: { x: width - 27, y: 3, width: 22, height: 22 },
     /** The name goes in the sky if that is tall, between the purse and the switch if there is room, or nowhere. */
-    title: spare >= 60 ? { x: middle, y: 26 + (spare >> 3) } : width >= 250 ? { x: middle + 8, y: 6 } : null,
+    title: spare >= 60 ? { x: middle, y: 26 + (spare >> 3) } : width >= 250 && top >= 43 ? { x: middle + 8, y: 6 } : null,
   };
 }
 
