@@ -91,3 +91,10 @@ def test_a_new_recording_keeps_the_goldens_of_the_rows_that_agree(game, open_pro
     assert tomllib.loads(table)["known"][0]["row"] == "firefox"
     add_to_config(project.config.path.parent, table)
     assert_matched(open_project(project.config.path).replay())
+
+
+def test_where_engines_break_lines_and_how_they_set_bullets_passes(game):
+    body = f"<ul style='width: 200px'>{'<li>Press P to pause/continue-again' * 8}</ul><h1>Start</h1>"
+    project = game(page("", body))
+    save_trace(project, "play", make_trace(8))
+    assert [result.outcome for result in project.compat()] == ["alike"] * 3

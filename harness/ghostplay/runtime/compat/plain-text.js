@@ -3,7 +3,7 @@ import { noteCall } from "../drawing/calls.js";
 import { adoptedSheets } from "../kernel/dom.js";
 import { wrap } from "../kernel/patch.js";
 
-// Some engines round letters and lines to whole pixels, so all are made to.
+// Some engines round letters and lines to whole pixels, so all are made to. They also break lines at other places.
 // Each engine also has a look of its own for controls, and for what an outside host was not allowed to send.
 // A layer yields to all that the game says.
 const STYLE = `
@@ -11,8 +11,10 @@ const STYLE = `
     font-family: "Liberation Mono", "Courier New", "DejaVu Sans Mono", "Noto Color Emoji" !important;
     letter-spacing: calc(round(0.5em, 1px) - 1ch) !important;
     line-height: round(1.25em, 1px) !important;
+    line-break: anywhere !important;
     outline: none !important;
   }
+  ::marker { line-height: 0 !important }
   @layer {
     button, input, select, textarea, progress, meter {
       appearance: none; box-sizing: border-box; margin: 0; padding: 1px 6px; border: 2px solid gray; border-radius: 0;
