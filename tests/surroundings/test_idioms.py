@@ -76,3 +76,17 @@ def test_a_probe_for_module_workers_is_no_error(game):
     project = game(page(script), "isRead")
     save_trace(project, "probe", make_trace(5))
     assert [(result.final_state, result.errors) for result in project.update()] == [(True, [])] * 3
+
+
+def test_svg_animations_follow_the_clock_and_the_games_commands(game):
+    body = """<svg id="svg" width="400" height="50"><rect id="box" width="20" height="20">
+      <animate attributeName="x" from="0" to="600" dur="1s" repeatCount="indefinite"/></rect></svg>"""
+    script = """var seen = [];
+      onkeydown = ({ key }) => {
+        seen.push([Math.round(box.x.animVal.value), svg.animationsPaused()]);
+        if (key === "p") svg.pauseAnimations();
+        if (key === "s") { svg.setCurrentTime(0.5); svg.unpauseAnimations(); }
+      };"""
+    keys = [{"frame": frame, "type": "keydown", "key": key} for frame, key in [(11, "p"), (21, "s"), (26, "x")]]
+    seen = agreed_state(game(page(script, body), "seen"), make_trace(30, keys))
+    assert seen == [[100, False], [100, True], [350, False]]

@@ -68,6 +68,7 @@ import { installAnimations } from "./sources/time/animations.js";
 import { installDates } from "./sources/time/dates.js";
 import { installEntries } from "./sources/time/entries.js";
 import { installObservers } from "./sources/time/observers.js";
+import { installSvgAnimations } from "./sources/time/svg-animations.js";
 import { installTime } from "./sources/time/time.js";
 import { installTimers } from "./sources/time/timers.js";
 
@@ -132,6 +133,7 @@ const IN_WINDOWS = [
   installSockets,
   installAnimations,
   installAnimationControls,
+  installSvgAnimations,
   installObservers,
   installAudio,
   installAudioDecoding,

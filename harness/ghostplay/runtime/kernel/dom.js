@@ -28,7 +28,7 @@ export const dom = {
 };
 
 const LOADERS =
-  "img,script,link,style,iframe,audio,video,source,animate,animateMotion,animateTransform,marquee,object,embed";
+  "img,script,link,style,iframe,audio,video,source,animate,animateMotion,animateTransform,set,marquee,object,embed";
 const SOURCES = new Set(["src", "srcset", "href", "rel"]);
 
 /** @param {Node} element */

@@ -41,7 +41,8 @@ export function layOut(windowWidth, windowHeight) {
     purse: { x: 4, y: 3 },
     mute: { x: width - 27, y: 3, width: 22, height: 22 },
     /** The name goes in the sky if that is tall, between the purse and the switch if there is room, or nowhere. */
-    title: spare >= 60 ? { x: middle, y: 26 + (spare >> 3) } : width >= 250 && top >= 43 ? { x: middle + 8, y: 6 } : null,
+    title:
+      spare >= 60 ? { x: middle, y: 26 + (spare >> 3) } : width >= 250 && top >= 43 ? { x: middle + 8, y: 6 } : null,
   };
 }
 

@@ -82,7 +82,7 @@ export function installUntamed(realm) {
   notice(realm.Notification, "requestPermission", "Notification.requestPermission()");
   if (realm === self) {
     dom.arrivals.push(({ localName }) => {
-      if (/^(animate|marquee|object|embed)/.test(localName)) reportOnce("untamed", `the <${localName}> element`);
+      if (/^(marquee|object|embed)/.test(localName)) reportOnce("untamed", `the <${localName}> element`);
     });
   }
   listen(realm, ["message"], (event) => {

@@ -43,6 +43,8 @@ function pictureReady() {
   const images = [...shown, ...Array.from(urls, (url) => copyOf(url))];
   if (images.some(({ src }) => /\.(gif|apng)($|[?#])/i.test(src)))
     reportOnce("untamed", "a GIF or APNG, if it is animated");
+  if (images.some(({ src }) => /\.svg($|[?#])|^data:image\/svg/i.test(src)))
+    reportOnce("untamed", "an SVG image, if it is animated");
   return real.Promise.allSettled(images.map((image) => decode.call(image)));
 }
 
