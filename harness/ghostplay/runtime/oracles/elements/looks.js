@@ -1,6 +1,7 @@
 // Keeps what was read of each element's style, until something happens that may change it.
 import { dom } from "../../kernel/dom.js";
 import { running } from "../../sources/time/animations.js";
+import { animatedSvgs } from "../../sources/time/svg-animations.js";
 import { changes, holderOf, isInPage } from "./changes.js";
 import { forgetGlyphs } from "./contents.js";
 import { partsPaint, readRules, rules } from "./rules.js";
@@ -142,7 +143,8 @@ function haveFontsChanged() {
 /** Drop what this frame's changes have outdated. @returns {boolean} Whether the picture may have changed. */
 export function forgetStale() {
   const { styled, altered, edited, entered } = changes;
-  const isAnimated = forgetAnimated();
+  for (const svg of animatedSvgs) forget(svg);
+  const isAnimated = forgetAnimated() || animatedSvgs.size > 0;
   const isRearranged = altered.size + edited.size > 0;
   const everything = (fonts || version !== dom.version ? haveFontsChanged() : false) || changes.everything;
   if (!everything && !isAnimated && !isRearranged && !changes.scrolled && version === dom.version) return false;

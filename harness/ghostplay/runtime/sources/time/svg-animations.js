@@ -17,18 +17,18 @@ import { addStep } from "../../kernel/phases.js";
 const { pauseAnimations, setCurrentTime } = self.SVGSVGElement?.prototype ?? {};
 /** @type {WeakMap<SVGSVGElement, Timeline>} */
 const timelines = new WeakMap();
-/** @type {Set<SVGSVGElement>} */
-const shown = new Set();
+/** Those in the page. @type {Set<SVGSVGElement>} */
+export const animatedSvgs = new Set();
 
 /** @param {SVGElement} element */
 function timelineOf(element) {
   let svg = /** @type {SVGSVGElement} */ (element);
   while (svg.ownerSVGElement) svg = svg.ownerSVGElement;
   const timeline = timelines.get(svg) ?? { position: 0, time: clock.now, isPaused: false };
-  if (svg.localName === "svg" && !shown.has(svg)) {
+  if (svg.localName === "svg" && !animatedSvgs.has(svg)) {
     reportOnce("traits", "newly-tamed");
     timelines.set(svg, Object.assign(timeline, { time: clock.now }));
-    shown.add(svg);
+    animatedSvgs.add(svg);
     seek(svg, timeline);
   }
   return timeline;
@@ -41,12 +41,12 @@ function seek(svg, { position }) {
 }
 
 function advance() {
-  for (const svg of shown) {
+  for (const svg of animatedSvgs) {
     const timeline = /** @type {Timeline} */ (timelines.get(svg));
     if (!timeline.isPaused) timeline.position += clock.now - timeline.time;
     timeline.time = clock.now;
     if (svg.isConnected) seek(svg, timeline);
-    else shown.delete(svg);
+    else animatedSvgs.delete(svg);
   }
   return undefined;
 }
@@ -83,7 +83,7 @@ export function installSvgAnimations(realm) {
       },
   );
   if (realm !== self) return;
-  addStep("paint", "animations", () => (shown.size ? advance() : undefined));
+  addStep("paint", "animations", () => (animatedSvgs.size ? advance() : undefined));
   dom.arrivals.push((element) => {
     if (!element.beginElement || !element.isConnected) return;
     timelineOf(element);
