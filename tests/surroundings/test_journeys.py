@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.projects import agreed_state, assert_matched, make_trace, page
-from support.recorded_pages import record, until
+from support.recorded_pages import frames, record, until
 
 PAGES = Path(__file__).with_name("pages")
 HEAD = '<!doctype html><meta charset="utf-8"><script src="journal.js"></script>'
@@ -35,6 +35,8 @@ def play(page):
     for visits, leave in enumerate([lambda: page.click("#reload"), lambda: page.click("#sly"), page.reload], 2):
         leave()
         until(page, f"seen.visits.length == {visits} && document.readyState == 'complete'")
+        # The clock moves only with frames, and a page can be left before its first.
+        frames(page)
     page.click("#hash")
     until(page, "seen.history.length == 2")
     page.click("#push")
