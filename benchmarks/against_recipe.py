@@ -29,7 +29,7 @@ from ghostplay.browsers.driver import Launch
 from ghostplay.browsers.firefox_prefs import proxy_preferences
 from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.replay.recordings import Recording
-from ghostplay.replay.worker import screen_of
+from ghostplay.replay.rows import screen_of
 from ghostplay.server.games import game_factory
 from ghostplay.server.listener import Listener
 from ghostplay.server.rewriting import edit_cache, scripts

@@ -8,7 +8,7 @@ import pytest
 
 from ghostplay.browsers.driver import InputAction
 from ghostplay.protocol.options import Options
-from ghostplay.replay.worker import screen_of
+from ghostplay.replay.rows import screen_of
 from ghostplay.trace.schema import Trace
 from support.projects import make_trace, observe, page
 

@@ -4,15 +4,17 @@ import base64
 import itertools
 import json
 import re
+import socket
+import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import Any
 
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from ghostplay.browsers import actions, forwarder, pixels
+from ghostplay.browsers import actions, firefox_profile, forwarder, pixels
 from ghostplay.browsers.discovery import Build
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Driver, InputAction, Launch, Screen
@@ -33,10 +35,13 @@ class BidiDriver(Driver):
         self._screen: Screen | None = None
         self._mouse: tuple[float, float] | None = None
         self._performed = False
+        assert build.executable
+        self._executable = build.executable
         self._process_group = ProcessGroup()
+        self._profile = self._process_group.folder / "profile"
         self._connection = ExitStack()
         try:
-            self._connect(self._start(build))
+            self._connect(self._start())
             dialogs = "ignore" if launch.headed else "dismiss"
             wishes = {"unhandledPromptBehavior": {"default": dialogs, "beforeUnload": "accept"}}
             session = self._send("session.new", capabilities={"alwaysMatch": wishes})
@@ -44,9 +49,21 @@ class BidiDriver(Driver):
             # The first tab leaves the focus in the address bar.
             self._tab = self._send("browsingContext.getTree", maxDepth=0)["contexts"][0]["context"]
             self._replace_tab()
+            firefox_profile.drop_if_outdated(self._executable, self._profile)
         except BaseException:
             self.close()
             raise
+
+    @classmethod
+    def prepare(cls, launch: Launch, build: Build) -> None:
+        assert build.executable
+        if launch.headed or not firefox_profile.is_wanted(build.executable):
+            return
+        with closing(cls(launch, build)) as blank:
+            # Firefox writes its caches as it quits.
+            blank._send("browser.close")
+            if blank._process_group.await_end(launch.timeout):
+                firefox_profile.keep(build.executable, blank._profile)
 
     def open(self, url: str, screen: Screen) -> None:
         if self._performed:
@@ -90,11 +107,9 @@ class BidiDriver(Driver):
         with suppress(IndexError):  # Two threads may empty the stack at once.
             self._connection.close()
 
-    def _start(self, build: Build) -> str:
-        assert build.executable
-        launch, folder = self._launch, self._process_group.folder
-        profile = folder / "profile"
-        profile.mkdir()
+    def _start(self) -> str:
+        launch, folder, profile = self._launch, self._process_group.folder, self._profile
+        firefox_profile.copy_to(profile, self._executable)
         prefs = preferences(launch) | proxy_preferences(launch) | ({} if launch.headed else BARE_WINDOW)
         prefs["network.socket.forcePort"] = f"{forwarder.PORT}={self._process_group.start_forwarder()}"
         lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in prefs.items()]
@@ -108,10 +123,10 @@ class BidiDriver(Driver):
         env |= {"MOZ_CRASHREPORTER_DISABLE": "1", "MOZ_CRASHREPORTER_SHUTDOWN": "1"}
         # Otherwise its crash reporter would go through the user's own reports, whatever the profile.
         env["MOZ_APP_DATA"] = str(folder / "data")
-        options = ["--no-remote", "--profile", str(profile), "--remote-debugging-port", "0"]
-        self._process_group.start([build.executable, *options, *([] if launch.headed else ["--headless"])], env)
+        options = ["--no-remote", "--allow-downgrade", "--profile", str(profile), "--remote-debugging-port", "0"]
+        self._process_group.start([self._executable, *options, *([] if launch.headed else ["--headless"])], env)
         found = self._process_group.await_ready(
-            build.executable, lambda: _LISTENING.search(self._process_group.output()), launch.timeout
+            self._executable, lambda: _LISTENING.search(self._process_group.output()), launch.timeout
         )
         return f"{found[1]}/session"
 
@@ -150,6 +165,9 @@ class BidiDriver(Driver):
         sent, deadline = next(self._ids), time.monotonic() + self._launch.timeout
         try:
             self._socket.send(json.dumps({"id": sent, "method": method, "params": params}))
+            if sys.platform == "linux":
+                # Firefox holds back the end of a long answer until its start is acknowledged, which Linux puts off.
+                self._socket.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
             # An answer to a command that timed out may still arrive first.
             while (reply := json.loads(self._socket.recv(max(0, deadline - time.monotonic())))).get("id") != sent:
                 pass

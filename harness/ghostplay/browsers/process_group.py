@@ -111,6 +111,12 @@ class ProcessGroup:
             time.sleep(0.005)
         return answer
 
+    def await_end(self, timeout: float) -> bool:
+        """Whether all that was started here has ended by itself."""
+        with suppress(subprocess.TimeoutExpired):
+            return not any(child.wait(timeout) for child in self._children)
+        return False
+
     def clear(self) -> None:
         with self._lock:
             if self._cleared:

@@ -42,6 +42,8 @@ _UNWATCHED = {
     # Xvfb has no graphics card, and painting directly is cheaper than emulating one.
     "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
     "GST_PLUGIN_FEATURE_RANK": "fakeaudiosink:MAX",
+    # The last tier of the compiler takes a core for longer than a replay gains, unless the code is very hot.
+    "JSC_thresholdForFTLOptimizeAfterWarmUp": "1000000",
     "GSETTINGS_BACKEND": "memory",
 }
 

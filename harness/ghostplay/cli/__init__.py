@@ -1,5 +1,7 @@
 """The `ghostplay` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import signal
@@ -33,6 +35,8 @@ class _Commands(click.Group):
                 )
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Collecting the garbage of a process that ends takes a tenth of a short command.
+        atexit.register(gc.freeze)
         # A CI job is cancelled this way, and its browsers must go too.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         for stream in (sys.stdout, sys.stderr):

@@ -19,9 +19,10 @@ from ghostplay.hunt.finding import Finding, Hunt, Size, write_finding
 from ghostplay.hunt.probe import Probe
 from ghostplay.hunt.trial import Trial
 from ghostplay.protocol.options import Options
-from ghostplay.replay.pool import Pool, choose_rows
+from ghostplay.replay.pool import Pool
 from ghostplay.replay.recordings import Names, Recording, find_recordings, with_traces_read
-from ghostplay.replay.worker import BrowserWorker, screen_of
+from ghostplay.replay.rows import choose_rows, screen_of
+from ghostplay.replay.worker import BrowserWorker
 from ghostplay.server.games import describe_game
 from ghostplay.trace.schema import Trace
 

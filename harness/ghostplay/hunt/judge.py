@@ -13,8 +13,9 @@ from ghostplay.hunt.hunter import known_errors
 from ghostplay.hunt.probe import Probe
 from ghostplay.hunt.trial import Trial
 from ghostplay.replay.cell import Cell
-from ghostplay.replay.pool import Pool, choose_rows
+from ghostplay.replay.pool import Pool
 from ghostplay.replay.recordings import Recording
+from ghostplay.replay.rows import choose_rows
 from ghostplay.replay.worker import BrowserWorker
 
 Judge = Callable[[BrowserWorker], Result]

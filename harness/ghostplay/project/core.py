@@ -11,8 +11,9 @@ from ghostplay.compare.result import Result
 from ghostplay.config.file import load_config
 from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
-from ghostplay.replay.pool import Pool, choose_rows
+from ghostplay.replay.pool import Pool
 from ghostplay.replay.recordings import Names, Recording, find_recordings
+from ghostplay.replay.rows import choose_rows
 from ghostplay.replay.shards import MOST_SHARDS, Shard
 from ghostplay.replay.survey import lead_row
 from ghostplay.server.games import game_factory

@@ -14,6 +14,7 @@ from ghostplay.compare.result import Result
 from ghostplay.config.schema import Row
 from ghostplay.errors import BadInput, NotProven
 from ghostplay.project.core import OnResult, ProjectCore, heard
+from ghostplay.replay.machine import examine_machine
 from ghostplay.replay.proof import Proof
 from ghostplay.replay.recordings import Recording
 from ghostplay.replay.update import LiveRun
@@ -60,6 +61,10 @@ class Recordings(ProjectCore):
             raise BadInput("A stretch needs the frame from which it goes as well. The start is frame 0.")
         else:
             pending, start = recorder.PendingRecording(self.config, name, force), self._first_line(on, header)
+        if not script:
+            # The proof's browsers start now, so that the person need not wait for them afterwards.
+            for row in rows:
+                self.pool.submit(row, examine_machine, len(rows))
         live = recorder.record(self.config, on, start, pending, script, self._headed, on_note)
         if on_saved:
             on_saved(pending.recording)

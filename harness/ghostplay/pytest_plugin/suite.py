@@ -23,8 +23,8 @@ from ghostplay.errors import BadInput, GhostplayError
 from ghostplay.project import CellKey, Project
 from ghostplay.protocol.options import Options
 from ghostplay.pytest_plugin.cells import CellTest
-from ghostplay.replay.pool import choose_rows
 from ghostplay.replay.recordings import Recording, check_tags, has_tag
+from ghostplay.replay.rows import choose_rows
 
 
 class Suite:

@@ -16,8 +16,9 @@ from ghostplay.protocol.traits import Traits
 from ghostplay.recorder.pending import PendingRecording
 from ghostplay.recorder.stretch import Stretch
 from ghostplay.replay.recordings import Recording
+from ghostplay.replay.rows import screen_of
 from ghostplay.replay.update import LiveRun
-from ghostplay.replay.worker import BrowserWorker, screen_of
+from ghostplay.replay.worker import BrowserWorker
 from ghostplay.server.session import Stuck
 from ghostplay.trace.file import Journal, write_trace
 from ghostplay.trace.held import releases

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from ghostplay.errors import CouldNotRun, GhostplayError
 from ghostplay.recorder.recorder import FINAL_REPORT_SECONDS, Recorder
-from ghostplay.replay.worker import BrowserWorker, screen_of
+from ghostplay.replay.rows import screen_of
+from ghostplay.replay.worker import BrowserWorker
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page

@@ -25,7 +25,7 @@ from ghostplay.goldens.store import Goldens
 from ghostplay.protocol.observation import Observation, PageError
 from ghostplay.replay.artifacts import Artifacts
 from ghostplay.replay.recordings import Recording
-from ghostplay.replay.worker import screen_of
+from ghostplay.replay.rows import screen_of
 from ghostplay.server.games import describe_game
 from ghostplay.trace.file import digest_of
 

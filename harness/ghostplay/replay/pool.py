@@ -4,29 +4,22 @@ import math
 import threading
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from ghostplay.browsers.cache import BrowserCache
 from ghostplay.config.schema import Config
-from ghostplay.errors import BadInput, CouldNotRun
+from ghostplay.errors import CouldNotRun
 from ghostplay.replay.jobs import usual_jobs
 from ghostplay.replay.worker import BrowserWorker
-from ghostplay.suggestions import did_you_mean
 
 T = TypeVar("T")
 # Seconds. The slowest browser takes about this long to start.
 _LAUNCH_SECONDS = 2
-
-
-def choose_rows(config: Config, names: Sequence[str] = ()) -> list[str]:
-    for name in names:
-        if name not in config.rows:
-            advice = did_you_mean(name, config.rows, f"The rows are {', '.join(config.rows)}.")
-            raise BadInput(f"{config.path} has no row {name!r}. {advice}")
-    return list(dict.fromkeys(names or config.rows))
+# One browser is done with fewer short jobs than this before a second could help.
+_LONG_QUEUE = 4
 
 
 class Pool:
@@ -39,6 +32,7 @@ class Pool:
         self._idle: defaultdict[str, list[BrowserWorker]] = defaultdict(list)
         self._lines: defaultdict[str, list[float]] = defaultdict(list)
         self._busy: Counter[str] = Counter()
+        self._unbegun: Counter[str] = Counter()
         self._started: dict[str, float] = {}
         """When each row's first browser came up."""
         self._executors: dict[str, ThreadPoolExecutor] = {}
@@ -71,18 +65,21 @@ class Pool:
         """Oldest first, or a thread that has just freed a worker would take it again and again."""
         line = self._lines[row]
         line.append(queued)
-        while not self._closed and (queued > min(line) or self._should_wait(row, queued)):
+        arrived = time.monotonic()
+        while not self._closed and (queued > min(line) or self._should_wait(row, queued, arrived)):
             self._changed.wait(_LAUNCH_SECONDS / 4)
+        self._unbegun[row] -= 1
         line.remove(queued)
         self._changed.notify_all()
 
-    def _should_wait(self, row: str, queued: float) -> bool:
+    def _should_wait(self, row: str, queued: float, arrived: float) -> bool:
         """A row gets another browser only when a core is free for it, and the queue has outlasted a launch."""
         if self._idle[row] or not self._busy[row]:
             return False
         if self._busy.total() >= self.jobs:
             return True
-        waited = time.monotonic() - max(queued, self._started.get(row, math.inf))
+        since = queued if self._unbegun[row] >= _LONG_QUEUE else arrived
+        waited = time.monotonic() - max(since, self._started.get(row, math.inf))
         return not self.config.replay.jobs and waited < _LAUNCH_SECONDS
 
     def submit(self, row: str, work: Callable[[BrowserWorker], T], among: int = 1) -> Future[T]:
@@ -105,6 +102,7 @@ class Pool:
                 # A slow row takes over the cores of those that are done, up to twice its share.
                 most = min(self.jobs, math.ceil(2 * self.jobs / among))
                 self._executors[row] = ThreadPoolExecutor(most, f"ghostplay-{row}")
+            self._unbegun[row] += 1
             return self._executors[row].submit(run)
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from wsgiref.types import WSGIApplication
 from msgspec.structs import replace
 
 from ghostplay.browsers.cache import BrowserCache
-from ghostplay.browsers.driver import Driver, Launch, Screen
+from ghostplay.browsers.driver import Driver, Screen
 from ghostplay.browsers.launching import PARSING, launch
 from ghostplay.config.schema import Config, Row
 from ghostplay.errors import CouldNotRun
@@ -18,36 +18,16 @@ from ghostplay.protocol.batch import Batch
 from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.replay.playback import Playback
+from ghostplay.replay.rows import launch_of, screen_of
 from ghostplay.server.addresses import address_towards
 from ghostplay.server.app import create_app
 from ghostplay.server.bundle import bundle
 from ghostplay.server.games import base_path, game_factory
 from ghostplay.server.hash_check import checking_hashes
 from ghostplay.server.listener import Listener
-from ghostplay.server.network import allowed_hosts
 from ghostplay.server.session import Session
 from ghostplay.server.token_auth import TokenAuth
 from ghostplay.trace.schema import Header, Trace
-
-# A browser has its own reasons to be slow, such as starting on a busy machine.
-_LEAST_BROWSER_TIMEOUT = 30
-
-
-def screen_of(row: Row, header: Header) -> Screen:
-    touch = header.touch if row.touch is None else row.touch
-    return Screen(*(row.viewport or header.viewport), row.scale or header.scale, touch)
-
-
-def launch_of(config: Config, row: Row, headed: bool) -> Launch:
-    return Launch(
-        row.engine,
-        row.channel,
-        str(row.executable) if row.executable else None,
-        row.remote,
-        headed,
-        tuple(host.partition(":")[0] for host in allowed_hosts(config.network)),
-        max(config.replay.timeout, _LEAST_BROWSER_TIMEOUT),
-    )
 
 
 class Unfinished(CouldNotRun):

@@ -13,7 +13,7 @@ from ghostplay.config.schema import Config
 from ghostplay.errors import BadInput
 from ghostplay.replay.pool import Pool
 from ghostplay.replay.recordings import Recording
-from ghostplay.replay.worker import screen_of
+from ghostplay.replay.rows import screen_of
 from ghostplay.video.overlay import Hands
 
 _MOST_PER_SECOND = 30

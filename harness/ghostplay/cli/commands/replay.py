@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,6 @@ import click
 from ghostplay.cli import flags
 
 if TYPE_CHECKING:
-    from ghostplay.browsers.cache import BrowserCache
     from ghostplay.config.schema import Config
     from ghostplay.replay.recordings import Recording
 
@@ -78,11 +78,10 @@ def replay(
     if watch and part:
         raise click.UsageError("--watch replays only what has changed, so it cannot run a --shard.")
 
+    from ghostplay.browsers.cache import BrowserCache
     from ghostplay.config.file import load_config
     from ghostplay.config.overrides import Overrides
-    from ghostplay.project import Project
-    from ghostplay.reports.results_file import FILE_NAME
-    from ghostplay.reports.terminal import Terminal
+    from ghostplay.replay.rows import choose_rows, launch_of
 
     reports = json_path, junit_path, markdown_path
 
@@ -90,14 +89,17 @@ def replay(
         return Overrides(game, against, jobs, timeout, results_path, base).apply(load_config(config_path))
 
     if part:
+        from ghostplay.reports.results_file import FILE_NAME
+
         # If this run breaks off, `merge` must not take an earlier one's results for it.
         for path in filter(None, [json_path, (results_path or load().paths.results) / FILE_NAME]):
             if path.is_file() and not path.is_symlink():
                 path.unlink()
 
-    def run(
-        config: "Config", chosen: "Sequence[str | Recording]" = names, browser_cache: "BrowserCache | None" = None
-    ) -> int:
+    def run(config: "Config", chosen: "Sequence[str | Recording]", browser_cache: BrowserCache) -> int:
+        from ghostplay.project import Project
+        from ghostplay.reports.terminal import Terminal
+
         with (
             Project(config, headed=headed, browser_cache=browser_cache) as project,
             Terminal(config.paths.results, *reports) as terminal,
@@ -121,7 +123,11 @@ def replay(
 
         watcher = FileWatcher(load, run, names, [path for path in reports if path], tags)
         sys.exit(watcher.follow(click.echo, flags.tell_error))
-    sys.exit(run(load()))
+    with closing(BrowserCache()) as browsers:
+        config = load()
+        # They start while the rest of Ghostplay is imported, and the game is built.
+        browsers.start([launch_of(config, config.rows[row], headed) for row in choose_rows(config, rows)])
+        sys.exit(run(config, names, browsers))
 
 
 @click.command()

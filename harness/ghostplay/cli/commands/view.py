@@ -64,7 +64,7 @@ def _show_on(project: "Project", row: str, url: str) -> None:
     """Returns when the window is closed."""
     from ghostplay.browsers.launching import launch
     from ghostplay.errors import BadInput
-    from ghostplay.replay.worker import launch_of
+    from ghostplay.replay.rows import launch_of
 
     (row,) = project.rows([row])
     if project.config.rows[row].remote:

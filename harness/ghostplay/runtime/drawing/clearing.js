@@ -13,12 +13,16 @@ export const natives = new WeakMap();
 /** For contexts that the browser would clear after showing them, the frame of the last clearing. */
 export const cleared = new WeakMap();
 
+/** Calls made through this are neither hashed nor left out. @param {WebGLRenderingContext} gl @returns {Call} */
+export function nativeCalls(gl) {
+  const members = /** @type {Record<string, any>} */ (natives.get(Object.getPrototypeOf(gl)));
+  return (name, ...args) => members[name].value.apply(gl, args);
+}
+
 /** Run `clear` with colour and depth writable, and put back what clearing needs. @param {WebGLRenderingContext} gl @param {(call: Call) => void} clear */
 function unhindered(gl, clear) {
   if (gl.isContextLost()) return;
-  const members = /** @type {Record<string, any>} */ (natives.get(Object.getPrototypeOf(gl)));
-  /** @type {Call} */
-  const call = (name, ...args) => members[name].value.apply(gl, args);
+  const call = nativeCalls(gl);
   const scissored = gl.isEnabled(gl.SCISSOR_TEST);
   const color = gl.getParameter(gl.COLOR_CLEAR_VALUE);
   const colorMask = gl.getParameter(gl.COLOR_WRITEMASK);

@@ -7,6 +7,7 @@ import { reportDigest } from "../kernel/link.js";
 import { defineOracle } from "../kernel/oracles.js";
 import { addStep } from "../kernel/phases.js";
 import { spoil, takeDamage } from "./canvases/damage.js";
+import { hashDrawingBuffer } from "./canvases/drawing-buffers.js";
 import { traceFiles } from "./canvases/files.js";
 import { imagesOn, reportImages, traceTextures } from "./canvases/images.js";
 import { traceMakers } from "./canvases/makers.js";
@@ -25,7 +26,9 @@ let history = 0;
 /** @param {object} buffer @param {import("./canvases/tiles.js").Tiles} tiles */
 function readAgain(buffer, tiles) {
   noteResizes();
-  const digest = hashTiles(buffer, tiles, flat.has(buffer) ? takeDamage(buffer, tiles) : undefined);
+  const digest =
+    hashDrawingBuffer(buffer, tiles) ??
+    hashTiles(buffer, tiles, flat.has(buffer) ? takeDamage(buffer, tiles) : undefined);
   if (digest === null) spoil(buffer);
   return digest;
 }

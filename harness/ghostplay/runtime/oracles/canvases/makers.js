@@ -2,6 +2,7 @@
 import { hashValue, noteTarget, watcher } from "../../drawing/calls.js";
 import { hashText, mix } from "../../kernel/hash.js";
 import { afterCall, wrap, wrapConstructor } from "../../kernel/patch.js";
+import { noteContext } from "./drawing-buffers.js";
 import { kindOf, originOfBlob } from "./files.js";
 import { noteCanvas } from "./page.js";
 import { sizeOf } from "./pixels.js";
@@ -62,6 +63,7 @@ function traceContexts(realm) {
       known.set(canvas, source).set(context, source);
       note([hashText(String(kind)), hashFields(attributes), ...sizeOf(canvas)].reduce(mix, source.id));
       noteCanvas(canvas, canvas);
+      if (kindOf(context).startsWith("WebGL")) noteContext(/** @type {WebGL2RenderingContext} */ (context));
     });
   }
   afterMaking(realm.HTMLCanvasElement.prototype, "transferControlToOffscreen", (canvas, offscreen) => {

@@ -19,7 +19,9 @@ const tags = new WeakMap();
 function tagHash(element) {
   let hash = hashText(element.localName);
   for (const name of element.getAttributeNames()) {
-    if (!UNSTEADY.test(name)) hash = (hash + mix(hashText(name), hashSteady(element.getAttribute(name) ?? ""))) | 0;
+    // A handler's code does not show, any more than a script's.
+    const value = name.startsWith("on") && name in element ? "" : (element.getAttribute(name) ?? "");
+    if (!UNSTEADY.test(name)) hash = (hash + mix(hashText(name), hashSteady(value))) | 0;
   }
   tags.set(element, hash);
   return hash;
