@@ -19,6 +19,8 @@ _PAGE: Prefs = {
     "layout.testing.overlay-scrollbars.always-visible": False,
     "layout.testing.scrollbars.always-hidden": True,
     "media.autoplay.default": 0,
+    # Otherwise `toDataURL` gives other bytes in each session.
+    "privacy.baselineFingerprintingProtection": False,
     # For `profile`. The game itself never sees the real clock.
     "privacy.reduceTimerPrecision": False,
     "ui.useOverlayScrollbars": 1,

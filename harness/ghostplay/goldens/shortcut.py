@@ -5,6 +5,8 @@ from ghostplay.protocol.options import Plan
 
 # What a game paints as it starts, such as a sprite sheet or a background, it may never paint again.
 _FIRST_SKIPPED = 4
+# Stands for the current paths of all canvases, which a game may test points against.
+_PATHS = "paths"
 
 
 def plan_shortcut(full: Observation) -> Plan:
@@ -16,4 +18,4 @@ def plan_shortcut(full: Observation) -> Plan:
             if needed_from > start and surface not in full.read_back:
                 plan.setdefault(surface, []).append((start, needed_from - 1))
         start = max(start, frame + 1)
-    return plan
+    return plan | {_PATHS: []} if plan and _PATHS in full.read_back else plan

@@ -9,7 +9,7 @@ import { noteCall, noteSetting, numberOf } from "./calls.js";
 import { closeGaps, gapsOf, leavePaintOut, stackGaps } from "./gaps2d.js";
 import { installMarkers, markIfStale } from "./markers.js";
 import { paintSteadily, steadySource } from "./steady.js";
-import { noteReads, readBack, skips, surfaceOf } from "./surfaces.js";
+import { keepsPaths, noteReads, readBack, readPath, skips, surfaceOf } from "./surfaces.js";
 
 const PAINTS = /^(clearRect|fill|stroke|drawImage|putImageData)/;
 const PATHS = /^(beginPath|closePath|arc|ellipse|rect|roundRect)$|To$/;
@@ -102,7 +102,7 @@ const tracing = (name, code, native) =>
   function (...args) {
     noteCall(this, name, code, args);
     if (this !== current) select(this);
-    if (skips(surface)) gaps.path = true;
+    if (skips(surface) && !keepsPaths) gaps.path = true;
     else {
       if (name === "beginPath") gaps.path = false;
       native.apply(this, args);
@@ -176,9 +176,8 @@ function hashMembers(prototype, isContext) {
 /** @param {any} prototype */
 function tameQueries(prototype) {
   noteReads(prototype, ["getImageData"], (context) => readBack(surfaceOf(context.canvas, true)));
-  // A path is left out along with its painting.
   noteReads(prototype, ["isPointInPath", "isPointInStroke"], (context, [path]) => {
-    if (typeof path !== "object") readBack(surfaceOf(context.canvas, true));
+    if (typeof path !== "object") readPath(gapsIn(context).path);
   });
   wrap(
     prototype,

@@ -66,6 +66,16 @@ export function readBack(from) {
   }
 }
 
+/** A path is left out along with its painting, unless the plan names "paths" as it would a surface. */
+export const keepsPaths = "paths" in options.skip;
+
+/** The game is asking whether a point lies in the current path. @param {boolean} hasGap */
+export function readPath(hasGap) {
+  reportOnce("traits", "engine-bound");
+  reportOnce("read_back", "paths");
+  if (hasGap) reportOnce("traits", "read-skipped-paint");
+}
+
 /**
  * @param {any} owner @param {string[]} names  Methods that show the game what was painted.
  * @param {(self: any, args: any[]) => void} [note]

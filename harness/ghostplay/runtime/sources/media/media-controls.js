@@ -31,6 +31,9 @@ const ANSWERS = {
   seekable: wholeRange,
 };
 
+/** WebKitGTK holds the page's `load` back for three seconds for a sound that is not preloaded. @param {Document} document */
+const wouldStall = (document) => "webkitConvertPointFromNodeToPage" in self && document.readyState !== "complete";
+
 /** @param {Realm} realm */
 function tameControls(realm) {
   const { prototype } = realm.HTMLMediaElement;
@@ -81,7 +84,7 @@ function tameControls(realm) {
     (native) =>
       function (url) {
         playbackOf(this);
-        if (!recording && this.localName === "audio") this.preload = "none";
+        if (!recording && this.localName === "audio" && !wouldStall(this.ownerDocument)) this.preload = "none";
         native.call(this, url);
         load(this);
       },

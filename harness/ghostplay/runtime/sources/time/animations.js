@@ -34,6 +34,8 @@ let version = 0;
 const SLACK_MS = 0.01;
 // Firefox may round the times that it reports by this much.
 const ROUNDING_MS = 1;
+// Each step of a transition of these may start one on the element's children.
+const INHERITED = /^(color|font|visibility|line-|letter-|word-|text-|fill|stroke|caret|--)/;
 
 /** @param {Animation} animation */
 function silence(animation) {
@@ -167,6 +169,8 @@ function* advanceAll() {
   const moves = [];
   // Reading one after moving another would make the browser work out styles again.
   const calls = [...running].flatMap(([animation, progress]) => advance(animation, progress, moves));
+  if (moves.length && [...running.keys()].some(({ transitionProperty }) => INHERITED.test(transitionProperty)))
+    version = 0;
   for (const move of moves) move();
   for (const call of calls) {
     call();
