@@ -7,7 +7,10 @@ from ghostplay.protocol.inspection import Inspection
 from ghostplay.protocol.route import Spot, Steering
 
 Plan = dict[str, list[tuple[int, int]]]
-"""For each surface, the first and last frame of each span whose painting is left out. `*` is any surface."""
+"""For each surface, the first and last frame of each span whose painting is left out. `*` is any surface.
+
+`paths`, with no spans, keeps the calls that make a path.
+"""
 
 
 class Options(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):

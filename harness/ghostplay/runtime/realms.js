@@ -47,7 +47,10 @@ import { installAnalysers } from "./sources/media/audio-analysers.js";
 import { installAudioDecoding } from "./sources/media/audio-decoding.js";
 import { installAudioParams } from "./sources/media/audio-params.js";
 import { installScriptProcessors } from "./sources/media/audio-processors.js";
+import { installWorklets } from "./sources/media/audio-worklets.js";
 import { installMedia } from "./sources/media/media-controls.js";
+import { installSpeech } from "./sources/media/speech.js";
+import { installWorkletScope } from "./sources/media/worklet-scope.js";
 import { installFetch } from "./sources/network/fetch.js";
 import { installSockets } from "./sources/network/sockets.js";
 import { installXhr } from "./sources/network/xhr.js";
@@ -95,6 +98,7 @@ const EVERYWHERE = [
   installPorts,
   installMessages,
   installWorkers,
+  installWorkletScope,
   installDatabases,
   installFences,
   installContextLoss,
@@ -140,6 +144,8 @@ const IN_WINDOWS = [
   installAudioParams,
   installAnalysers,
   installScriptProcessors,
+  installWorklets,
+  installSpeech,
   installMedia,
   installDialogs,
   installServiceWorkers,

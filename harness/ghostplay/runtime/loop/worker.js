@@ -5,6 +5,7 @@ import { reportOnce, seal } from "../kernel/link.js";
 import { hasPending, settle } from "../kernel/loads.js";
 import { listen, pin, withhold, wrap } from "../kernel/patch.js";
 import { real } from "../kernel/real.js";
+import { forwardCalls } from "../sources/threads/calls.js";
 import { land, ship } from "../sources/threads/ports.js";
 import { isA, transferOf } from "../sources/threads/transfers.js";
 import { paint, wantsPaint } from "../sources/time/timers.js";
@@ -47,11 +48,12 @@ export function serveTurns() {
     reportOnce("untamed", "threads that share memory");
     report();
   }
-  /** @type {import("../sources/threads/ports.js").Carry} */
-  const carry = (parcel) => {
-    replies.push(parcel);
+  /** @param {Reply} reply */
+  function carry(reply) {
+    replies.push(reply);
     if (isFree) report();
-  };
+  }
+  const hearAnswer = forwardCalls((call) => carry({ call }));
   wrap(Atomics, "wait", (native) => (...args) => {
     runFree();
     return native(...args);
@@ -78,7 +80,7 @@ export function serveTurns() {
           wake = () => resolve(undefined);
         });
       }
-      const { now, message } = /** @type {Turn} */ (turns.shift());
+      const { now, message, answered } = /** @type {Turn} */ (turns.shift());
       yield* advanceTo(now);
       if (now - painted >= frameMs / 2) {
         painted = now;
@@ -86,6 +88,7 @@ export function serveTurns() {
       }
       if (message && sharesWasmMemory(message.data)) runFree();
       if (message) land(scope, message, carry);
+      if (answered) hearAnswer(answered);
       yield;
       clock.frame++;
       yield* settle();

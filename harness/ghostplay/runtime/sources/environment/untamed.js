@@ -16,14 +16,12 @@ const CONSTRUCTORS = [
   "ImageDecoder",
   "MediaSource",
   "MediaRecorder",
-  "AudioWorkletNode",
   "Notification",
   "SpeechRecognition",
   "webkitSpeechRecognition",
   "VideoEncoder",
   "AudioEncoder",
   "ReportingObserver",
-  "SpeechSynthesisUtterance",
 ];
 const METHODS = [
   "Clipboard.read",
@@ -44,7 +42,7 @@ const METHODS = [
   "NavigatorUAData.getHighEntropyValues",
   "Navigator.share",
   "OfflineAudioContext.suspend",
-  "SpeechSynthesis.getVoices",
+  "SpeechSynthesis.pause",
   "Navigator.getBattery",
   "Navigator.requestMIDIAccess",
   "StorageManager.getDirectory",

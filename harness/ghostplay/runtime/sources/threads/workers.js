@@ -7,6 +7,7 @@ import { reportOnce } from "../../kernel/link.js";
 import { soon, whenDone } from "../../kernel/loads.js";
 import { fire, listen, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
+import { makeCall } from "./calls.js";
 import { land, ship } from "./ports.js";
 import { transferOf } from "./transfers.js";
 
@@ -14,8 +15,8 @@ import { transferOf } from "./transfers.js";
 
 /**
  * @import { Parcel } from "./ports.js"
- * @typedef {{now: number, message?: Parcel}} Turn  What the page posts to a worker.
- * @typedef {Parcel | {error: {message: string, lineno: number}}} Reply
+ * @typedef {{now: number, message?: Parcel, answered?: import("./calls.js").Answered}} Turn  What the page posts to a worker.
+ * @typedef {Parcel | {error: {message: string, lineno: number}} | {call: import("./calls.js").Call}} Reply
  * @typedef {{replies: Reply[], due: number, closed: boolean, isFree: boolean, untamed: string[]}} TurnReport
  *   What the worker posts back.
  *
@@ -47,18 +48,21 @@ function* hear(worker, link, answer) {
   if (answer.due < Infinity) link.timer = after(Math.max(0, answer.due - clock.now), () => turn(worker));
   for (const reply of answer.replies) {
     if (link.dead) return;
-    if (!("error" in reply)) land(worker, reply, towards(worker));
+    if ("call" in reply) {
+      reportOnce("traits", "newly-tamed");
+      makeCall(reply.call).then((answered) => turn(worker, undefined, answered));
+    } else if (!("error" in reply)) land(worker, reply, towards(worker));
     else if (fire(worker, "error", { ...reply.error, cancelable: true }, ErrorEvent))
       reportThrown("error", workerError(reply.error.message, link.url), "");
     yield;
   }
 }
 
-/** Let the worker run up to now, with a message or without. @param {Worker} worker @param {Parcel} [message] */
-function turn(worker, message) {
+/** Let the worker run up to now, with a message or without. @param {Worker} worker @param {Parcel} [message] @param {Turn["answered"]} [answered] */
+function turn(worker, message, answered) {
   const link = /** @type {Link} */ (links.get(worker));
   if (link.closed) return;
-  link.post({ now: clock.now, message }, message?.transfer ?? []);
+  link.post({ now: clock.now, message, answered }, message?.transfer ?? []);
   if (link.isFree) return;
   /** @type {TurnReport | undefined} */
   let answer;
