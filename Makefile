@@ -3,6 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120
 NODE_BIN := tests/node_modules/.bin
+# The tests start the command hundreds of times, and each would compile the package anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: replay test test-fast lint protocol browsers xdotool benchmark
 

@@ -24,8 +24,12 @@ FORM = page(
 )
 
 
-def test_webkits_picture_does_not_depend_on_the_frames_that_it_happened_to_show(game):
-    with game(FORM).pool.worker("webkit") as worker:
+LAYERED = f"{FORM}<style>body {{ height: 99px; transform: perspective(300px) rotateX(20deg) translateZ(1px) }}</style>"
+
+
+@pytest.mark.parametrize("markup", [FORM, LAYERED], ids=["flat", "layered"])
+def test_webkits_picture_does_not_depend_on_the_frames_that_it_happened_to_show(game, markup):
+    with game(markup).pool.worker("webkit") as worker:
         runs = [worker.observe(make_trace(60), None, [*range(60, 0, -step)]) for step in (60, 5, 8, 13)]
     assert len({run.screenshots[60] for run in runs}) == 1
 

@@ -93,6 +93,17 @@ def test_a_new_recording_keeps_the_goldens_of_the_rows_that_agree(game, open_pro
     assert_matched(open_project(project.config.path).replay())
 
 
+def test_a_proof_names_the_size_by_which_a_row_plays_differently(game):
+    wider = 'if (isFirefox) c.style.width = "400px"; var width = c.clientWidth;'
+    project = game(written(wider), "width", "[rows.chromium]\n[rows.firefox]")
+    click = {"frame": 2, "type": "click", "target": "body/p", "x": 5, "y": 240, "box": [0, 234, 480, 35]}
+    save_trace(project, "play", make_trace(5, [click]))
+    assert [note for result in project.update() for note in result.notes if note.startswith("The game ")] == [
+        "The game reads `canvas#c.clientWidth`, which is 400 on firefox and 480 on chromium.",
+        "The game may branch on the browser, since it reads navigator.userAgent.",
+    ]
+
+
 def test_where_engines_break_lines_and_how_they_set_bullets_passes(game):
     body = f"<ul style='width: 200px'>{'<li>Press P to pause/continue-again' * 8}</ul><h1>Start</h1>"
     project = game(page("", body))

@@ -1,7 +1,9 @@
+from contextlib import closing
 from itertools import permutations
 
 import pytest
 
+from ghostplay.server.listener import Listener
 from merge_island import create_app
 from merge_island.app import CORE
 from merge_island.saves import MAX_BODY_BYTES, MAX_PLAYERS, SaveStore, Upload
@@ -64,3 +66,15 @@ def test_a_full_store_forgets_whoever_saved_longest_ago():
     for player in [*range(MAX_PLAYERS), 0, MAX_PLAYERS]:
         store.put(str(player), Upload(1, "save"))
     assert [player for player in range(MAX_PLAYERS + 1) if store.get(str(player)) is None] == [1]
+
+
+@pytest.mark.parametrize("size", [(800, 600), (390, 664), (844, 390)])
+def test_the_island_links_to_block_dash_beside_its_controls(tab, size):
+    with closing(Listener(create_app())) as listener:
+        tab.set_viewport_size({"width": size[0], "height": size[1]})
+        tab.goto(listener.origin)
+        box = tab.get_by_role("link", name="Block Dash").bounding_box()
+        assert min(box["width"], box["height"]) >= 36
+        tab.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        tab.wait_for_url("**/dash")
+        tab.goto("about:blank")

@@ -67,6 +67,17 @@ def test_every_refusal_slides_back_and_says_why(js):
     ]
 
 
+def test_a_board_of_crowns_is_left_by_buying_a_new_island(js):
+    assert js("""
+        const page = await openGame({}), {game} = page;
+        game.load(await saveWith(game, {board: Array(12).fill(20), best: 20, muted: true}));
+        const hint = (await use("island/words")).hint(game.state());
+        for (const type of ["down", "up"]) page.pointer(type, game.targets().shop);
+        const {board, best, muted} = game.state();
+        return [hint, board, best, muted, page.status()];
+    """) == ["All crowns! Buy a new island", [1] * 12, 1, True, "A new island awaits!"]
+
+
 def test_a_refused_tile_is_drawn_sliding_home(js):
     home, xs = js("""
         const renderer = new (await use("engine/renderer")).RecordingRenderer();

@@ -22,7 +22,9 @@ def test_the_answer_comes_from_the_trace_and_a_changed_call_fails(open_project, 
     app.add_url_rule(
         "/worker.js", "worker", lambda: (WORKER.replace("POINTS", points[0]), {"Content-Type": "text/javascript"})
     )
-    app.add_url_rule("/api/score", "score", lambda: ({"place": next(numbers), **request.get_json(True)}, 201), methods=["POST"])
+    app.add_url_rule(
+        "/api/score", "score", lambda: ({"place": next(numbers), **request.get_json(True)}, 201), methods=["POST"]
+    )
     with closing(Listener(app)) as listener:
         write_files(tmp_path, {"playwright.config": f'[game]\nurl = "{listener.origin}"\nstate = "seen"\n'})
         project = open_project(tmp_path)

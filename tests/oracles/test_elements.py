@@ -74,6 +74,13 @@ COMMANDS = [
 ]
 
 
+def test_the_code_of_a_handler_is_no_part_of_the_markup(game):
+    bodies = ['<b onclick="go(1)">a</b>', '<b onclick="go(2)">a</b>', '<b once="go(2)">a</b>', '<b once="go(3)">a</b>']
+    runs = [observe(game(page("", body)), make_trace(1), rows=["chromium"])["chromium"] for body in bodies]
+    first, *others = (run.digests["markup"][0] for run in runs)
+    assert (others[0] == first, len(set(others))) == (True, 3)
+
+
 def test_markup_changes_with_each_command_and_repeats(game):
     body = """<style>p{}</style><p id=p>a</p><div id=host></div><iframe id=frame></iframe>
         <input id=field><input id=box type=checkbox><b id=tip popover>a</b>"""

@@ -50,7 +50,7 @@ PAGES = {
         f"x.clearRect(0, 0, 200, 100); x.{DOT}; seen += x.getImageData(n * 4, 10, 1, 1).data[3];",
     ),
     "tests its path": (
-        False,
+        True,
         FLAT,
         f"x.clearRect(0, 0, 200, 100); x.{DOT}; x.beginPath(); x.rect(0, 0, 9, 9); seen += x.isPointInPath(1, 1);",
     ),
@@ -186,3 +186,19 @@ def test_the_marker_leaves_webgl_as_the_game_set_it(game):
     runs = observe(game(game_page(setup, draw), "seen"), make_trace(10), Options(skip={"*": [(4, 7)]}))
     for row, run in runs.items():
         assert (len(set(run.states)), run.final_state[0], "read-skipped-paint" in run.traits) == (1, 0, True), row
+
+
+def test_taking_pictures_leaves_webgl_as_the_game_set_it_and_sees_the_canvas(game):
+    setup = """const gl = c.getContext("webgl2"), target = gl.createFramebuffer();
+        gl.bindFramebuffer(gl.READ_FRAMEBUFFER, target);
+        gl.bindBuffer(gl.PIXEL_PACK_BUFFER, gl.createBuffer());
+        gl.pixelStorei(gl.PACK_ROW_LENGTH, 7); gl.pixelStorei(gl.PACK_ALIGNMENT, 8);
+        gl.pixelStorei(gl.PACK_SKIP_ROWS, 3);
+        const names = `PACK_ROW_LENGTH PACK_ALIGNMENT PACK_SKIP_ROWS PIXEL_PACK_BUFFER_BINDING
+          READ_FRAMEBUFFER_BINDING`.split(/\\s+/);"""
+    draw = """seen = [gl.getError(), names.map((name) => String(gl.getParameter(gl[name])))];
+        gl.clearColor(n % 2, 0, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT);"""
+    for row, run in observe(game(game_page(setup, draw), "seen"), make_trace(6), Options(pictures=True)).items():
+        first, second, *rest = run.digests["canvases"]
+        assert (len(set(run.states)), run.final_state[0], rest) == (1, 0, [first, second] * 2), row
+        assert first != second

@@ -19,5 +19,5 @@ def test_speech_has_one_voice_and_follows_the_clock(game):
     runs = observe(game(page(SCRIPT), "seen"), make_trace(30, locale="de-DE"))
     seen = {row: run.final_state for row, run in runs.items() if run.final_state != "no speech"}
     expected = ["de-DE true 0", "Ready start 0", "Ready end 350", "Go start 350", "Go interrupted 400"]
-    assert seen == dict.fromkeys({"chromium", "firefox", *seen}, [*expected, "Never canceled 400"])
+    assert seen == {row: [*expected, "Never canceled 400"] for row in {"chromium", "firefox", *seen}}
     assert {name for run in runs.values() for name in run.untamed} == set()

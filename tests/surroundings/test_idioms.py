@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support.projects import agreed_state, make_trace, page, save_trace
+from support.projects import agreed_state, assert_matched, make_trace, page, save_trace
 from support.recorded_pages import play_bare, until
 
 FILES = {
@@ -90,3 +90,13 @@ def test_svg_animations_follow_the_clock_and_the_games_commands(game):
     keys = [{"frame": frame, "type": "keydown", "key": key} for frame, key in [(11, "p"), (21, "s"), (26, "x")]]
     seen = agreed_state(game(page(script, body), "seen"), make_trace(30, keys))
     assert seen == [[100, False], [100, True], [350, False]]
+
+
+def test_a_game_may_add_to_the_prototype_of_all_objects(game):
+    script = """Object.prototype.map = function (each) { return Object.values(this).map(each) };
+      var seen = { a: 1 }.map(String), audio = new AudioContext(), tone = audio.createOscillator();
+      tone.connect(audio.destination);
+      tone.start();"""
+    project = game(page(script, "<p>Ball 1</p>"), "seen")
+    save_trace(project, "play", make_trace(5))
+    assert_matched(project.update())

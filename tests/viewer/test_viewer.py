@@ -210,3 +210,21 @@ def test_it_shows_what_fails_a_replay_and_a_take_over_does_not_keep_that(project
         for key in ("t", "Enter"):
             tab.keyboard.press(key)
         expect(tab.locator("#go")).to_be_focused()
+
+
+def test_a_take_over_in_mid_drag_lets_go_of_what_was_held(game, view, tab):
+    script = """var held = [];
+      onpointerdown = () => held.push(true);
+      onpointerup = onpointercancel = () => held.push(false);"""
+    project = game(page(script), "held", "[rows.chromium]")
+    save_trace(project, "drag", make_trace(40, EVENTS[:2]))
+    view(project, "drag", 12)
+    for key in ("t", "Enter"):
+        tab.keyboard.press(key)
+    expect(tab.locator("#go")).to_be_focused()
+    tab.keyboard.press("Enter")
+    expect(tab.locator("body")).to_have_attribute("data-mode", "recording")
+    tab.frames[1].locator("ghostplay-controls").wait_for(state="attached")
+    tab.keyboard.press("F9")
+    expect(tab.locator("#notice")).to_contain_text("proven on chromium")
+    assert project.replay(["drag-from-12"])[0].final_state == [True, False]

@@ -1,5 +1,6 @@
 """Drives any Chromium, Playwright's own Firefox and WebKit, and the browsers of a Playwright server."""
 
+import asyncio
 import base64
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -17,6 +18,7 @@ from ghostplay.browsers.process_group import ProcessGroup
 from ghostplay.errors import CouldNotRun
 
 T = TypeVar("T")
+_RESIZE_SECONDS = 0.2
 
 
 class PlaywrightDriver(Driver):
@@ -80,10 +82,11 @@ class PlaywrightDriver(Driver):
     def close(self) -> None:
         self._lost = True
         browser, self._browser = self._browser, None
-        self._process_group.clear()
-        if browser and self._launch.remote:
+        # A remote browser has no process here, and macOS hides what would tell which one is Playwright's WebKit.
+        if browser and not self._process_group.has_processes:
             with suppress(Exception):
                 playwright_host.run(browser.close(), min(self._launch.timeout, 5))
+        self._process_group.clear()
 
     def _run(self, doing: str, work: Coroutine[Any, Any, T]) -> T:
         name, timeout = NAMES[self._launch.engine], self._launch.timeout
@@ -162,7 +165,7 @@ class PlaywrightDriver(Driver):
             await self._devtools.send("Emulation.setDeviceMetricsOverride", {**size, **device, "mobile": False})
             await self._devtools.send("Emulation.setTouchEmulationEnabled", {"enabled": screen.touch})
         else:
-            await self._page.set_viewport_size({"width": screen.width, "height": screen.height})
+            await _set_viewport(self._page, screen.width, screen.height)
         self._screen = screen
 
     async def _perform(self, gesture: InputAction) -> None:
@@ -179,3 +182,15 @@ class PlaywrightDriver(Driver):
             return base64.b64decode(shot["data"])
         # Hiding the caret would write to the game's DOM.
         return await page.screenshot(caret="initial")
+
+
+async def _set_viewport(page: Page, width: int, height: int) -> None:
+    """Playwright's Firefox waits for the `resize` event, which the runtime holds back until the driver is done."""
+    sizing = asyncio.ensure_future(page.set_viewport_size({"width": width, "height": height}))
+    try:
+        while not (await asyncio.wait([sizing], timeout=_RESIZE_SECONDS))[0]:
+            if await page.evaluate("[innerWidth, innerHeight]") == [width, height]:
+                return
+        sizing.result()
+    finally:
+        sizing.cancel()

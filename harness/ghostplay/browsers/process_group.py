@@ -89,6 +89,10 @@ class ProcessGroup:
         """What the browser is to open in its place."""
         return self._forwarder.url_for(url) if self._forwarder else url
 
+    @property
+    def has_processes(self) -> bool:
+        return bool(self._remains["processes"])
+
     def running(self) -> bool:
         return not self._cleared and all(child.poll() is None for child in self._children)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ghostplay.compare.oracles.errors import describe_error, new_errors
+from ghostplay.compare.engines import branching, lacking, other_sizes, own_errors
 from ghostplay.compat.looks import Look, noticed
 from ghostplay.compat.result import Contrast, Kind
 from ghostplay.protocol.observation import Observation
@@ -96,15 +96,15 @@ def causes_of(found: list[Contrast], here: Seen, there: Seen) -> list[str]:
     last = max(contrast.frame for contrast in found)
     causes = []
     for one, other in ((here, there), (there, here)):
-        errors = (error for error in new_errors(other.run.errors, one.run.errors) if error.frame <= last)
-        causes += [f"Only {one.row} has an {describe_error(error)}, at frame {error.frame}." for error in errors]
-        lacks = (what for what in sorted(one.run.lacks - other.run.lacks) if ("codec" in what) in is_heard)
-        causes += [f"The game needs {what}, which {one.row} lacks." for what in lacks]
+        causes += own_errors(one.row, one.run, other.run, last)
+        causes += [cause for kind in sorted(is_heard) for cause in lacking(one.row, one.run, other.run, kind)]
     is_other_play = (here.run.states, here.run.drawings) != (there.run.states, there.run.drawings)
-    if (asked := sorted(here.run.asked | there.run.asked)) and (is_other_play or True in is_heard):
+    if is_other_play:
+        causes += other_sizes(here.row, here.run, there.row, there.run)
+    if is_other_play or True in is_heard:
         # No missing feature changes a text by itself.
         place = 0 if found[0].kind == "text" else len(causes)
-        causes.insert(place, f"The game may branch on the browser, since it reads {' and '.join(asked)}.")
+        causes[place:place] = branching(here.run, there.run)
     if untamed := sorted(here.run.untamed | there.run.untamed):
         causes.append(f"The page used what Ghostplay does not tame: {'; '.join(untamed)}.")
     return causes[:_MOST_CAUSES]

@@ -133,6 +133,8 @@ class Batch(Struct, forbid_unknown_fields=True):
     """What the game used and this engine does not have, in words."""
     asked: list[str] = []
     """What the game read that tells browsers apart."""
+    sizes: list[tuple[str, float]] = []
+    """What the game read from the layout, with the first value of each."""
     shown_texts: list[tuple[int, str]] = []
     """Each with the frame of its screenshot."""
     # While hunting

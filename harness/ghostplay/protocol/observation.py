@@ -90,6 +90,7 @@ class Observation:
     """Bytes in use after each frame that was weighed, where the browser can tell."""
     lacks: set[str] = field(default_factory=set)
     asked: set[str] = field(default_factory=set)
+    sizes: list[tuple[str, float]] = field(default_factory=list)
     shown_texts: list[tuple[int, str]] = field(default_factory=list)
     has_workers: bool = False
     final_state: Any = None
@@ -128,7 +129,7 @@ class Observation:
             getattr(self, name).extend(getattr(batch, name))
         for name in ("untamed", "blocked", "notes", "traits", "read_back", "lacks", "asked"):
             getattr(self, name).update(getattr(batch, name))
-        for name in ("failed_loads", "violations", "checked", "injected_faults", "features", "aimed"):
+        for name in ("failed_loads", "violations", "checked", "injected_faults", "features", "aimed", "sizes"):
             getattr(self, name).extend(getattr(batch, name))
         for name in ("onsets", "draws", "last_texts", "shown_texts", "landmarks", "finds", *_INSPECTED):
             getattr(self, name).extend(getattr(batch, name))

@@ -56,6 +56,8 @@ class Recorder:
         """
         self.header = start.header
         self.started, self.ended = threading.Event(), threading.Event()
+        self.pages = 0
+        """How many have begun to take input."""
         self._whole = threading.Event()
         """Set while the page's latest word is that it has ended or is closing."""
         self._worker, self._pending, self._stretch = worker, pending, stretch
@@ -149,6 +151,7 @@ class Recorder:
                 self._on_note(note)
         traits = Traits(batch.traits)
         if "started" in traits:
+            self.pages += 1
             self.started.set()
         # A take-over that is given up before its first live frame leaves nothing.
         self._journal.extend(batch.events, self.session.observation.frames if self.started.is_set() else 0)

@@ -5,7 +5,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from playwright.sync_api import Page
 
 Script = Callable[["Page"], object]
+_NAVIGATIONS = ("goto", "reload", "go_back", "go_forward")
 
 
 def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> None:
@@ -44,7 +45,7 @@ def follow_script(worker: BrowserWorker, recorder: Recorder, script: Script) -> 
                 page.wait_for_timeout(5)
             try:
                 if not given_up.is_set():
-                    with _waiting_in_game_time(page, recorder):
+                    with _waiting_in_game_time(page, recorder), _waiting_for_pages(page, recorder):
                         script(page)
             finally:
                 recorder.session.stop()
@@ -99,6 +100,33 @@ def _waiting_in_game_time(page: "Page", recorder: Recorder) -> Iterator[None]:
         yield
     finally:
         del page.wait_for_timeout
+
+
+@contextmanager
+def _waiting_for_pages(page: "Page", recorder: Recorder) -> Iterator[None]:
+    """Playwright's Firefox would wait for the real `load` event, which the runtime keeps from everyone."""
+
+    def until_started(navigate: Callable[..., object]) -> Callable[..., object]:
+        def go(*args: object, wait_until: str | None = None, **settings: object) -> object:
+            pages, is_loading = recorder.pages, wait_until in (None, "load")
+            response = navigate(*args, wait_until="commit" if is_loading else wait_until, **settings)
+            # A move within the page has no response.
+            while is_loading and response and recorder.pages == pages and not recorder.ended.is_set():
+                page.wait_for_timeout(1)
+            return response
+
+        return go
+
+    names = _NAVIGATIONS if _engine_of(page) == "firefox" else ()
+    with ExitStack() as stack:
+        for name in names:
+            setattr(page, name, until_started(getattr(page, name)))
+            stack.callback(delattr, page, name)
+        yield
+
+
+def _engine_of(page: "Page") -> str:
+    return page.context.browser.browser_type.name if page.context.browser else ""
 
 
 def _is_open(page: "Page") -> bool:

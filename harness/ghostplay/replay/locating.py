@@ -26,6 +26,7 @@ from ghostplay.replay.pool import Pool
 from ghostplay.replay.survey import lead_row, seen_up_to
 from ghostplay.replay.worker import BrowserWorker
 from ghostplay.server.rewriter import sites_in
+from ghostplay.server.session import Stuck
 from ghostplay.source.fingerprints import fingerprints_of
 
 # No replay goes on after this long, or after this share of the play's own time if that is longer.
@@ -157,5 +158,5 @@ class _Search:
         with suppress(GhostplayError):
             try:
                 yield
-            except OutOfTime:
+            except (OutOfTime, Stuck):
                 self.is_cut_short = True

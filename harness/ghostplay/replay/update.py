@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from ghostplay.compare.comparison import drawing_binds
+from ghostplay.compare.engines import engine_causes
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.result import Result
 from ghostplay.compare.verdict import decide
@@ -46,6 +47,9 @@ def update(
         _hold_to_live(config, voting, live)
     _hold_to_each_other(voting, binds, live.row if live else None)
     apart = {row: proof for row, proof in voting.items() if _is_set_apart(proof)}
+    for other_row, other in list(_holding(voting).items())[:1]:
+        for row, proof in apart.items():
+            proof.notes += engine_causes(row, proof.run, other_row, other.run) if proof.setting == other.setting else []
     if live and _holding(voting):
         voting = {row: proof for row, proof in voting.items() if row not in apart}
     with store.lock(recording.folder):

@@ -551,6 +551,7 @@ export interface Batch {
   weights?: Weight[];
   lacks?: string[];
   asked?: string[];
+  sizes?: [string, number][];
   shown_texts?: [number, string][];
   checked?: Checked[];
   injected_faults?: TraceEvent[];

@@ -58,6 +58,7 @@ import { installDialogs } from "./sources/pages/dialogs.js";
 import { adoptDocument, installFrames } from "./sources/pages/frames.js";
 import { installHistory } from "./sources/pages/history.js";
 import { installLinks } from "./sources/pages/links.js";
+import { installMutations } from "./sources/pages/mutations.js";
 import { installNavigation } from "./sources/pages/navigation.js";
 import { installServiceWorkers } from "./sources/pages/service-workers.js";
 import { installCookies } from "./sources/storage/cookies.js";
@@ -70,6 +71,7 @@ import { installAnimationControls } from "./sources/time/animation-controls.js";
 import { installAnimations } from "./sources/time/animations.js";
 import { installDates } from "./sources/time/dates.js";
 import { installEntries } from "./sources/time/entries.js";
+import { installFirstStyles } from "./sources/time/first-styles.js";
 import { installObservers } from "./sources/time/observers.js";
 import { installSvgAnimations } from "./sources/time/svg-animations.js";
 import { installTime } from "./sources/time/time.js";
@@ -135,6 +137,7 @@ const IN_WINDOWS = [
   installIntegrity,
   installPreloads,
   installSockets,
+  installFirstStyles,
   installAnimations,
   installAnimationControls,
   installSvgAnimations,
@@ -148,6 +151,7 @@ const IN_WINDOWS = [
   installSpeech,
   installMedia,
   installDialogs,
+  installMutations,
   installServiceWorkers,
 ];
 /** The interfaces that a source replaces with a class of its own. */

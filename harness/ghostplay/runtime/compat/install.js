@@ -6,11 +6,15 @@ import { addStep } from "../kernel/phases.js";
 import { shownTexts, tidied, written } from "../route/texts.js";
 import { reportLackingStyles, watchFeatures } from "./features.js";
 import { makeTextPlain } from "./plain-text.js";
+import { watchSizes } from "./sizes.js";
 
 /** For the page and each iframe. @param {import("../kernel/boot.js").Realm} realm */
 export function installCompat(realm) {
-  if (!options.compat) return;
+  // A proof, too, says why its rows differ.
+  if (!options.compat && !options.pictures) return;
   watchFeatures(realm);
+  watchSizes(realm);
+  if (!options.compat) return;
   if (options.plain_text) makeTextPlain(realm);
   if (realm !== self) return;
   addStep("screenshot", "compat", () => {

@@ -22,7 +22,7 @@ function copy(value) {
   else if (tag === "Map") for (const [key, item] of value) made.set(key, copy(item));
   else if (tag === "Set") for (const item of value) made.add(copy(item));
   else if (prototype === objectPrototype) {
-    for (const key in made) if (!isPlain(made[key])) made[key] = copy(made[key]);
+    for (const key of Object.keys(made)) if (!isPlain(made[key])) made[key] = copy(made[key]);
   }
   // Assigning would run the class's setters.
   else for (const key of keys(value)) Object.defineProperty(made, key, { value: copy(value[key]), enumerable: true });

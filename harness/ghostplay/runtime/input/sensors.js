@@ -44,7 +44,7 @@ export function installSensors(realm) {
   }
   pin(realm, "addEventListener", add);
   // Not every engine has these.
-  for (const type in FIELDS) {
+  for (const type of Object.keys(FIELDS)) {
     /** @type {any} */
     let handler = null;
     const call = (/** @type {Event} */ event) => handler?.call(realm, event);

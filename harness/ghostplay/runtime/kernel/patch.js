@@ -165,7 +165,7 @@ export function withhold(target, types, heard) {
 export function fire(target, type, fields = {}, Kind = Event) {
   const { bubbles, cancelable, ...rest } = fields;
   const event = new Kind(type, { bubbles, cancelable });
-  for (const name in rest) pin(event, name, rest[name]);
+  for (const name of Object.keys(rest)) pin(event, name, rest[name]);
   return target.dispatchEvent(event);
 }
 

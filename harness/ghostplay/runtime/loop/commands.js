@@ -45,7 +45,9 @@ export function presented() {
 /** Antialiased edges depend on which parts were repainted before. A new background, though never shown, repaints all. */
 function repaintAll() {
   const [sheets, sheet] = [adoptedSheets(document), new CSSStyleSheet()];
-  sheet.replaceSync(":root { background-image: linear-gradient(#0000, #0000) !important }");
+  // An element with a layer of its own is not repainted with the root. A blend mode starts no transition.
+  sheet.replaceSync(`:root { background-image: linear-gradient(#0000, #0000) !important }
+    *, ::before, ::after { background-blend-mode: luminosity !important }`);
   for (const adopted of [[...sheets, sheet], sheets]) {
     document.adoptedStyleSheets = adopted;
     void document.documentElement.offsetWidth;

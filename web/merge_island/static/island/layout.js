@@ -10,6 +10,7 @@ export const CELL = 34;
 export const ROWS = 3;
 export const SHOP = { width: 88, height: 28 };
 export const GOAL = { width: 60, height: 28 };
+const LINK = { width: 54, height: 18 };
 const MIN_WIDTH = 160;
 const MIN_HEIGHT = 195;
 /** With the panels beside the board, as on a phone on its side, where they would otherwise halve the scale. */
@@ -31,6 +32,8 @@ export function layOut(windowWidth, windowHeight) {
   const board = { x: middle - (COLUMNS * CELL) / 2, y: top, width: COLUMNS * CELL, height: ROWS * CELL };
   const noticeY = board.y + board.height + 7 + Math.min(22, spare >> 2);
   const panelsY = isWide ? top + 2 * CELL : noticeY + 15 + (spare >> 4);
+  const link = { x: width - LINK.width - 2, y: height - LINK.height, ...LINK };
+  const isLinkClear = link.y >= panelsY + SHOP.height || (!isWide && link.x >= middle + 76);
   return {
     stage: { left: 0, top: 0, width, height, scale },
     horizon: board.y - 17 - (spare >> 3),
@@ -38,6 +41,8 @@ export function layOut(windowWidth, windowHeight) {
     noticeY,
     shop: { x: isWide ? width - SHOP.width - 2 : middle - 76, y: panelsY, ...SHOP },
     goal: { x: isWide ? 4 : middle + 16, y: panelsY, ...GOAL },
+    /** To the other game, where a corner is free for it. */
+    link: isLinkClear ? link : null,
     purse: { x: 4, y: 3 },
     mute: { x: width - 27, y: 3, width: 22, height: 22 },
     /** The name goes in the sky if that is tall, between the purse and the switch if there is room, or nowhere. */

@@ -18,6 +18,13 @@ import { DAMAGED, noticeOf } from "./words.js";
 const KEEP_EVERY_MS = 5000;
 const UPLOAD_EVERY_MS = 10_000;
 
+/** The link's words are on the canvas, since a font would differ between machines. @param {import("./layout.js").Layout} layout */
+function placeLink({ link, stage }) {
+  const { x = 0, y = 0, width = 0, height = 0 } = link ?? {};
+  const [left, top, across, down] = [x, y, width, height].map((length) => `${length * stage.scale}px`);
+  Object.assign(document.querySelector("a")?.style ?? {}, { left, top, width: across, height: down });
+}
+
 /** @param {import("../core.js").Core} core */
 export function start(core) {
   const { stepMs } = core.config;
@@ -154,6 +161,7 @@ export function start(core) {
     view.layout = layOut(width, height);
     renderer.resize(width, height, view.layout.stage);
     renderer.addSprites(paintScenery(view.layout));
+    placeLink(view.layout);
   });
 
   const found = shelf.resume((text) => {

@@ -10,6 +10,7 @@ import { integer, isBoolean, listOf, shape } from "../engine/snapshot.js";
  * @typedef {{type: "merged", from: number, to: number, level: number, record: boolean, dragged: boolean}
  *   | {type: "refused", reason: Refusal, from: number, to: number, dragged: boolean}
  *   | {type: "spawned" | "bought" | "selected", slot: number}
+ *   | {type: "renewed"}
  *   | {type: "paid", coins: number}
  *   | {type: "muted", muted: boolean}} Happening
  */
@@ -111,8 +112,19 @@ export class Island {
     if (this.state.coins > before) this.#emit({ type: "paid", coins: this.state.coins - before });
   }
 
+  /** Crowns do not merge, so a board that is full of them is the end. */
+  get isWon() {
+    return this.state.board.every((level) => level === this.core.config.maxLevel);
+  }
+
+  /** On a board that is won, the shop offers a new island. */
   buy() {
     const { state, offer } = this;
+    if (this.isWon) {
+      const { step, random, muted } = state;
+      Object.assign(state, initialState(this.core), { step, random, muted });
+      return this.#emit({ type: "renewed" });
+    }
     if (!state.board.includes(0)) return this.#refuse("full");
     if (state.coins < offer.price) return this.#refuse("poor");
     state.coins -= offer.price;

@@ -7,7 +7,7 @@ import { CREAM, GOLD, INK, PINE, RED, STRAW } from "./palette.js";
 import { NONE, SPAWN_STEPS } from "./rules.js";
 import { SURF_FRAMES } from "./scenery.js";
 import { BURST_FRAMES, BURST_SIZE, TITLE_WIDTH } from "./sprites.js";
-import { amount, hint } from "./words.js";
+import { amount, hint, LINK_TEXT } from "./words.js";
 
 /** @typedef {import("./layout.js").Point} Point */
 /** @typedef {import("../engine/renderer.js").Renderer} Renderer */
@@ -146,17 +146,20 @@ export class View {
 
   #drawPanels() {
     const renderer = this.#renderer;
-    const { purse, mute, shop, goal } = this.layout;
-    const { state, income, offer, core } = this.#island;
+    const { purse, mute, shop, goal, link } = this.layout;
+    const { state, income, offer, core, isWon } = this.#island;
     renderer.sprite("purse", purse.x, purse.y);
     renderer.text(amount(state.coins), purse.x + 16, purse.y + 4, INK);
     renderer.text(`+${amount(income)}/s`, purse.x + 16, purse.y + 12, PINE[1]);
     renderer.sprite(state.muted ? "sound-off" : "sound-on", mute.x, mute.y);
 
     const top = shop.y + Number(this.#now - this.#shopPressedAt < PRESS_MS);
-    renderer.sprite(state.coins >= offer.price && state.board.includes(0) ? "shop-open" : "shop-shut", shop.x, top);
-    renderer.sprite(`art-${offer.level}`, shop.x + 5, top);
-    renderer.text(amount(offer.price), shop.x + 45, top + 15, INK);
+    const { level, price } = isWon ? { level: 1, price: 0 } : offer;
+    const isOpen = isWon || (state.coins >= price && state.board.includes(0));
+    renderer.sprite(isOpen ? "shop-open" : "shop-shut", shop.x, top);
+    renderer.sprite(`art-${level}`, shop.x + 5, top);
+    renderer.text(amount(price), shop.x + 45, top + 15, INK);
+    if (link) renderer.text(LINK_TEXT, link.x + 2, link.y + 6, CREAM);
 
     const { maxLevel } = core.config;
     renderer.sprite("goal", goal.x, goal.y);

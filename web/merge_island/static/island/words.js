@@ -15,6 +15,8 @@ const REFUSALS = {
   poor: "Not enough coins yet",
 };
 
+export const LINK_TEXT = "Block Dash";
+
 /** @type {Notice} */
 export const DAMAGED = { text: "Damaged save set aside", tone: "bad" };
 
@@ -40,6 +42,7 @@ export function amount(coins) {
 export function noticeOf(happening) {
   if (happening.type === "refused") return { text: REFUSALS[happening.reason], tone: "bad" };
   if (happening.type === "paid") return { text: `Welcome back! +${amount(happening.coins)} coins`, tone: "good" };
+  if (happening.type === "renewed") return { text: "A new island awaits!", tone: "good" };
   if (happening.type !== "merged") return null;
   const name = nameOf(happening.level);
   if (!happening.record) return { text: name, tone: "plain" };
@@ -51,6 +54,7 @@ export function noticeOf(happening) {
  * @param {import("./rules.js").State} state
  */
 export function hint({ board, selected, held, merges, bought }) {
+  if (board.every((level) => level === LEVELS.length)) return "All crowns! Buy a new island";
   const level = board[held] || board[selected];
   if (level) return `${nameOf(level)}: find its twin`;
   if (merges < 3) return "Drag a tile onto its twin";

@@ -38,7 +38,7 @@ function traitsByPath(items) {
     const known = found.get(element);
     if (known) {
       if (known.text && traits.text) known.text += ` ${traits.text}`;
-      for (const name in traits) known[name] ||= traits[name];
+      for (const name of Object.keys(traits)) known[name] ||= traits[name];
     } else {
       const [place, size] = [
         [area.left, area.top],

@@ -68,7 +68,8 @@ function follow(name, track, value, news) {
 function changes({ tracks }, qualities) {
   /** @type {Qualities} */
   const news = {};
-  for (const name in qualities) if (!tracks.has(name)) tracks.set(name, { last: 0, frames: 0, sum: 0, unreported: 0 });
+  for (const name of Object.keys(qualities))
+    if (!tracks.has(name)) tracks.set(name, { last: 0, frames: 0, sum: 0, unreported: 0 });
   for (const [name, track] of tracks) follow(name, track, qualities[name] ?? 0, news);
   return news;
 }

@@ -170,7 +170,7 @@ export function installImages(realm) {
         },
     );
   }
-  for (const name in UNLOADED) {
+  for (const name of Object.keys(UNLOADED)) {
     override(
       prototype,
       name,

@@ -3,9 +3,11 @@
 import { noteNamed, reportSecrets } from "../../input/secrets.js";
 import { boot, recording } from "../../kernel/boot.js";
 import { clock } from "../../kernel/clock.js";
+import { dom } from "../../kernel/dom.js";
 import { report } from "../../kernel/link.js";
 import { wrap } from "../../kernel/patch.js";
 import { persistent } from "../../kernel/persistence.js";
+import { freeze } from "../../kernel/phases.js";
 import { blocking } from "../../kernel/pump.js";
 
 /** @import { Realm } from "../../kernel/boot.js" */
@@ -18,6 +20,9 @@ export function installDialogs(realm) {
   for (const key of ["alert", "confirm", "prompt"]) {
     wrap(realm, key, (native) => (...args) => {
       const nth = shown.count++;
+      // A browser draws the page behind a dialog, so an animation that is set again afterwards starts anew.
+      dom.version++;
+      freeze();
       /** @type {string | undefined} Absent for one that was dismissed. */
       let value = answers.find((entry) => (entry.nth ?? 0) === nth && entry.key === key)?.value;
       if (recording) {
