@@ -8,14 +8,12 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from ghostplay import files
 from ghostplay.browsers.discovery import NAMES, find
 from ghostplay.browsers.display import USES_X
 from ghostplay.browsers.driver import Engine, Launch
-from ghostplay.browsers.launching import prepare
 from ghostplay.errors import CouldNotRun
 
 Say = Callable[[str], None]
@@ -46,8 +44,6 @@ def install(say: Say) -> None:
             "Let Playwright's download through (it honours HTTPS_PROXY and PLAYWRIGHT_DOWNLOAD_HOST), or install "
             "the browser yourself. A snap will not do, and on Ubuntu `chromium` and `firefox` are snaps."
         )
-    with suppress(CouldNotRun):
-        prepare(Launch("firefox"))
     builds = ", ".join(f"{name} ({find(Launch(engine)).source})" for engine, name in NAMES.items())
     say(f"Installed: {builds}.")
 

@@ -18,7 +18,7 @@ from ghostplay.errors import BadInput
 from ghostplay.protocol.boot import Boot, Hunt
 from ghostplay.protocol.options import Options
 from ghostplay.server import network
-from ghostplay.server.bundle import bundle
+from ghostplay.server.bundle import bundle, worker_script
 from ghostplay.server.rewriting.edits import edited
 from ghostplay.server.rewriting.pages import ascii_compatible, page_edits
 from ghostplay.server.rewriting.scripts import rewrite_script
@@ -52,7 +52,8 @@ def pack(config: Config, header: Header, target: Path) -> None:
                 _write(target / name, path.read_bytes())
             elif path.suffix.lower().endswith("js"):
                 _write(target / name, rewrite_script(scripts[path]))
-                for kind, source in _worker_scripts(ours, path.name).items() if has_workers else ():
+                for kind in ("classic", "module") if has_workers else ():
+                    source = worker_script(kind, f"./{ours}/runtime.js", f"./{quote(path.name)}")
                     _write(target / f"{name}.{kind}.js", source.encode())
             else:
                 _write(target / name, _page(config, ascii_compatible(scripts[path]), ours))
@@ -117,11 +118,6 @@ def _page(config: Config, page: bytes, ours: str) -> bytes:
     tags = "".join(f'<script src="{ours}/{name}.js" charset="utf-8"></script>' for name in ("host", "runtime"))
     tags += f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
     return edited(page, page_edits(page, tags, [], _NO_HOST))
-
-
-def _worker_scripts(ours: str, name: str) -> dict[str, str]:
-    urls = [json.dumps(url) for url in (f"./{ours}/runtime.js", f"./{quote(name)}")]
-    return {"classic": f"importScripts({','.join(urls)});", "module": "".join(f"import {url};" for url in urls)}
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -133,8 +133,8 @@ class BrowserWorker:
             user_agent=row.user_agent,
         )
         game = checking_hashes(self.make_game())
-        self._session = Session(self.config, game, replace(trace, header=header), options, self._files, on_batch)
-        self._session.why_silent = self.why_silent
+        trace = replace(trace, header=header)
+        self._session = Session(self.config, game, trace, options, self._files, on_batch, self.why_silent)
         return self._session
 
     @contextmanager

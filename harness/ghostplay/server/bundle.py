@@ -58,5 +58,11 @@ def bundle(main: Path = RUNTIME / "main.js") -> bytes:
     ).encode()
 
 
+def worker_script(kind: str, *urls: str) -> str:
+    """What a `classic` or `module` worker starts with, so that the runtime comes before the game's script."""
+    quoted = list(map(json.dumps, urls))
+    return "".join(f"import {url};" for url in quoted) if kind == "module" else f"importScripts({','.join(quoted)});"
+
+
 def _name(path: Path) -> str:
     return f"modules[{json.dumps(f'{path.parent.name}/{path.name}')}]"

@@ -3,7 +3,6 @@
 import hashlib
 import html
 import io
-import json
 import re
 import zlib
 from urllib.parse import quote, urljoin
@@ -153,10 +152,7 @@ def _ask_game(request: Request, session: Session, load: Load) -> Response:
 
 def _worker_script(request: Request, target: str, kind: str, session: Session) -> Response:
     """It has the worker's own path, so that the worker's relative URLs still hold."""
-    scripts = [json.dumps(url) for url in (RUNTIME_PATH, quote("/" + target.lstrip("/"), safe="/?&=%+,;:@"))]
-    source = (
-        "".join(f"import {url};" for url in scripts) if kind == "module" else f"importScripts({','.join(scripts)});"
-    )
+    source = bundle.worker_script(kind, RUNTIME_PATH, quote("/" + target.lstrip("/"), safe="/?&=%+,;:@"))
     headers = {"Content-Security-Policy": network.policy(session.config.network, request.host)}
     # It stands in for the game's script, so a browser must accept or refuse it as it would that one.
     if session.has_embedder_policy:

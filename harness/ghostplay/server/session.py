@@ -48,6 +48,7 @@ class Session:
         options: Options,
         files: dict[str, str],
         on_batch: Callable[[Batch], None] | None = None,
+        why_silent: str = "",
     ) -> None:
         self.config, self.game, self.trace, self.options = config, game, trace, options
         self.files = files
@@ -66,7 +67,7 @@ class Session:
         """The game's answer, kept while the stage is opened again, so that the game is asked only once."""
         self.timeout = config.replay.timeout
         """Seconds for which the page may be silent, unless it waits for a load."""
-        self.why_silent = ""
+        self._why_silent = why_silent
         self._on_batch = on_batch
         self._token, self._id = secrets.token_urlsafe(16), secrets.token_hex(6)
         self.address = f"{self._token}/{self._id}"
@@ -199,7 +200,7 @@ class Session:
         if time.monotonic() - since > timeout:
             causes = [f"waiting for {self._awaited}"] if self._awaited else []
             if not self._awaited or time.monotonic() - self._heard > _SILENCE:
-                causes.append(f"and does not answer: {self.why_silent}")
+                causes.append(f"and does not answer: {self._why_silent}")
             cause = ", ".join(causes)
             raise Stuck(f"The page has been stuck for {timeout:g} s after frame {frames}, {cause}.", frames)
 

@@ -4,11 +4,12 @@ import { noteNamed, reportSecrets } from "../../input/secrets.js";
 import { boot, recording } from "../../kernel/boot.js";
 import { clock } from "../../kernel/clock.js";
 import { dom } from "../../kernel/dom.js";
-import { report } from "../../kernel/link.js";
+import { report, reportOnce } from "../../kernel/link.js";
 import { wrap } from "../../kernel/patch.js";
 import { persistent } from "../../kernel/persistence.js";
 import { freeze } from "../../kernel/phases.js";
 import { blocking } from "../../kernel/pump.js";
+import { running } from "../time/animations.js";
 
 /** @import { Realm } from "../../kernel/boot.js" */
 
@@ -23,6 +24,7 @@ export function installDialogs(realm) {
       // A browser draws the page behind a dialog, so an animation that is set again afterwards starts anew.
       dom.version++;
       freeze();
+      if (running.size) reportOnce("traits", "newly-tamed");
       /** @type {string | undefined} Absent for one that was dismissed. */
       let value = answers.find((entry) => (entry.nth ?? 0) === nth && entry.key === key)?.value;
       if (recording) {
