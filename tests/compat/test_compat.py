@@ -93,6 +93,13 @@ def test_a_new_recording_keeps_the_goldens_of_the_rows_that_agree(game, open_pro
     assert_matched(open_project(project.config.path).replay())
 
 
+def test_a_filter_without_effect_does_not_part_the_engines(game):
+    idle = 'look.flash = () => { pen.filter = "blur(undefinedpx)"; pen.filter = "none"; };'
+    project = game(written(idle))
+    save_trace(project, "play", make_trace(40))
+    assert_matched(project.update())
+
+
 def test_a_proof_names_the_size_by_which_a_row_plays_differently(game):
     wider = 'if (isFirefox) c.style.width = "400px"; var width = c.clientWidth;'
     project = game(written(wider), "width", "[rows.chromium]\n[rows.firefox]")

@@ -1,16 +1,24 @@
 """`install` and `doctor`."""
 
 import sys
+from contextlib import suppress
 
 import click
+
+from ghostplay.errors import CouldNotRun
 
 
 @click.command()
 def install() -> None:
     """Get Chromium, Firefox and WebKit."""
+    from ghostplay.browsers.driver import Launch
     from ghostplay.browsers.install import install as install_browsers
+    from ghostplay.browsers.launching import prepare
 
     install_browsers(click.echo)
+    # The first replay would do this, and tells of a browser that does not start.
+    with suppress(CouldNotRun):
+        prepare(Launch("firefox"))
 
 
 @click.command()

@@ -4,30 +4,10 @@ import { reportOnce } from "../kernel/link.js";
 import { afterCall, override } from "../kernel/patch.js";
 import { real } from "../kernel/real.js";
 
-const CANVAS_SETTINGS = /^(filter|letterSpacing|wordSpacing|font[A-Z].*|textRendering|direction)$/;
-const NO_EFFECT = /^(none|normal|auto|0px|)$/;
 const IDENTITY = ["userAgent", "userAgentData", "appVersion", "appName", "vendor", "platform", "maxTouchPoints"];
 const DECLARATION = /[{;]\s*(?:-\w+-)?([a-z][a-z-]*)\s*:\s*([^;{}!]+)(?=[;}!])/g;
 const UNSEEN_STYLES = /select|smooth|touch|tap-|cursor|render|drag|scroll|^src$|^unicode|^font-display$/;
 const LONGEST_VALUE = 40;
-
-/** A setting that a context lacks becomes an ordinary member of it. Asking for one beforehand still finds none. @param {object} prototype */
-function watchSettings(prototype) {
-  /** @type {ProxyHandler<object>["set"]} */
-  const set = (target, name, first, context) => {
-    if (!CANVAS_SETTINGS.test(String(name))) return Reflect.set(target, name, first, context);
-    /** @type {unknown} */
-    let value;
-    /** @param {unknown} given */
-    const take = (given) => {
-      value = given;
-      if (!NO_EFFECT.test(String(given))) reportOnce("lacks", `the canvas setting \`${String(name)}\``);
-    };
-    take(first);
-    return Reflect.defineProperty(context, name, { get: () => value, set: take, enumerable: true, configurable: true });
-  };
-  Object.setPrototypeOf(prototype, new Proxy(Object.create(Object.getPrototypeOf(prototype)), { set }));
-}
 
 /** @param {import("../kernel/boot.js").Realm} realm */
 export function watchFeatures(realm) {
@@ -36,8 +16,6 @@ export function watchFeatures(realm) {
       if (!context) reportOnce("lacks", `the canvas context \`${kind}\``);
     });
   }
-  for (const Context of [realm.CanvasRenderingContext2D, realm.OffscreenCanvasRenderingContext2D])
-    if (Context) watchSettings(Context.prototype);
   for (const Context of [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
     afterCall(Context?.prototype, "getExtension", (_, [name], extension) => {
       if (!extension) reportOnce("lacks", `the WebGL extension \`${name}\``);

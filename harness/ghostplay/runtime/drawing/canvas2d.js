@@ -7,6 +7,7 @@ import { isLoading, pixelsOf } from "../sources/loading/images.js";
 import { hasArea, installAreas, isImage, isUnbroken } from "./areas.js";
 import { noteCall, noteSetting, numberOf } from "./calls.js";
 import { closeGaps, gapsOf, leavePaintOut, stackGaps } from "./gaps2d.js";
+import { watchLackingSettings } from "./lacking.js";
 import { installMarkers, markIfStale } from "./markers.js";
 import { paintSteadily, steadySource } from "./steady.js";
 import { keepsPaths, noteReads, readBack, readPath, skips, surfaceOf } from "./surfaces.js";
@@ -199,6 +200,7 @@ export function installCanvas2d(realm) {
   for (const Context of [realm.CanvasRenderingContext2D, realm.OffscreenCanvasRenderingContext2D]) {
     hashMembers(Context?.prototype, true);
     tameQueries(Context?.prototype);
+    watchLackingSettings(Context?.prototype);
   }
   installAreas(realm);
   installMarkers(realm);

@@ -132,6 +132,7 @@ export function load(element) {
   continueFrom(element, 0);
   if (!url) return;
   if (element.localName === "video") reportOnce("untamed", "the picture of a video");
+  if (element.controls) reportOnce("untamed", "the browser's own controls of a sound or a video");
   const probed = probes.get(url) ?? probe(url);
   probes.set(url, probed);
   let found = -1;
