@@ -173,3 +173,11 @@ def test_brief_animations_wait_for_the_clock_while_the_first_paint_is_held_back(
     with Project(write_site(tmp_path, "create_quick_app", "ended")) as project:
         run = observe(project, make_trace(entry="brief.html"), rows=[row])[row]
     assert run.final_state == {"plain": 2, "delayed": 3, "glides": 2}
+
+
+def test_a_font_is_loaded_from_its_second_file_when_the_first_is_missing(game):
+    sources = {"Found": "url(gone.woff), url(face.ttf)", "Lost": "url(gone.woff), url(gone.ttf)"}
+    body = "".join(f"<style>@font-face {{ font-family: {name}; src: {src} }}</style>" for name, src in sources.items())
+    files = {"index.html": page("", body), "face.ttf": MADE["face.ttf"][1]}
+    project = game(files, "[...document.fonts].map((face) => face.status)")
+    assert agreed_state(project, make_trace(3)) == ["loaded", "error"]

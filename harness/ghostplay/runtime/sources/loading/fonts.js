@@ -8,6 +8,28 @@ import { real } from "../../kernel/real.js";
 /** WebKit makes a sheet's faces anew when any sheet changes, so a face is known by what it is for. @param {FontFace} face */
 const nameOf = ({ family, style, weight, unicodeRange }) => `${family} ${style} ${weight} ${unicodeRange}`;
 
+const { getContext } = self.HTMLCanvasElement?.prototype ?? {};
+const pen = Object.getOwnPropertyDescriptors(self.CanvasRenderingContext2D?.prototype ?? {});
+const NUDGE_MS = 50;
+
+/**
+ * After a face's first file has failed, WebKit tries the next one only when some text needs it.
+ * @template T @param {Document | undefined} document @param {FontFace[]} faces @param {Promise<T>} loading
+ */
+function nudged(document, faces, loading) {
+  if (!document) return loading;
+  const timer = real.setInterval(() => {
+    const context = Reflect.apply(getContext, document.createElement("canvas"), ["2d"]);
+    for (const { family, style, weight, unicodeRange } of faces) {
+      const first = Number.parseInt(unicodeRange.slice(2), 16) || 32;
+      const name = real.stringify(family.replace(/^"|"$/g, ""));
+      pen.font.set?.call(context, `${style.split(" ")[0]} ${weight.split(" ")[0]} 9px ${name}`);
+      Reflect.apply(Object(pen.measureText.value), context, [String.fromCodePoint(first)]);
+    }
+  }, NUDGE_MS);
+  return loading.finally(() => real.clearInterval(timer));
+}
+
 /** @param {import("../../kernel/boot.js").Realm} realm */
 export function installFonts(realm) {
   const { document } = realm;
@@ -32,10 +54,14 @@ export function installFonts(realm) {
     if (!faces.length) return;
     for (const font of faces) begun.add(font);
     const fontfaces = faces.filter((font) => !told.has(nameOf(font)));
-    whenDone("web fonts", real.Promise.allSettled(faces.map((font) => load.call(font))), () => {
-      settle(faces);
-      if (fontfaces.length) fire(fonts, "loadingdone", { fontfaces });
-    });
+    whenDone(
+      "web fonts",
+      nudged(document, faces, real.Promise.allSettled(faces.map((font) => load.call(font)))),
+      () => {
+        settle(faces);
+        if (fontfaces.length) fire(fonts, "loadingdone", { fontfaces });
+      },
+    );
   }
 
   addStep("freeze", "fonts", () => {
@@ -58,9 +84,8 @@ export function installFonts(realm) {
       "load",
       (native) =>
         async function (...args) {
-          const loaded = await inTurn("a font", native.apply(this, args)).finally(
-            () => owner === face && settle([this]),
-          );
+          const loading = nudged(document, [...fonts], native.apply(this, args));
+          const loaded = await inTurn("a font", loading).finally(() => owner === face && settle([this]));
           settle([loaded].flat());
           return loaded;
         },
