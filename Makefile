@@ -30,7 +30,7 @@ protocol: .venv/.installed
 	$(BIN)/python -m ghostplay.protocol.typescript
 
 benchmark: browsers tests/node_modules/.installed
-	set -e; for name in against_recipe commits compat source_lines profiling repairs long_play recording_cost many_recordings report_size hunting; do \
+	set -e; for name in against_recipe commits compat source_lines profiling repairs long_play recording_cost many_recordings interfaces report_size hunting; do \
 		$(BIN)/python benchmarks/$$name.py; done
 
 browsers: .venv/.installed

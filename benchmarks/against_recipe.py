@@ -1,6 +1,7 @@
 """Ghostplay beside Playwright's own recipe, on the same play in the same browser.
 
     python benchmarks/against_recipe.py [FOLDER]... [--browser ROW]... [--only shipped|samples|given] [--runs N]
+        [--release CHECKOUT]
 
 Each FOLDER holds a playwright.config and its recordings. `docs/benchmarks.md` gives the method.
 """
@@ -20,7 +21,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
-from measuring import ROOT, family_size, matched, print_head, print_row, with_peak
+from measuring import GHOSTPLAY, ROOT, family_size, matched, print_head, print_row, timed, with_peak
 
 from ghostplay import Project
 from ghostplay.browsers import playwright_options
@@ -123,6 +124,19 @@ def ghostplay_seconds(folder: Path, name: str, row: str) -> float:
         return matched(project.replay([name], [row]))[0].seconds
 
 
+def release_seconds(checkout: Path, folder: Path, name: str, row: str, runs: int) -> float:
+    """Another checkout replays a copy of the game, against goldens of its own."""
+    with TemporaryDirectory() as scratch:
+        copy = shutil.copytree(folder, Path(scratch, "copy"), ignore=shutil.ignore_patterns("golden.json", "frame-*"))
+        command, results = [*GHOSTPLAY, "replay", name, "--browser", row, "--json", "out.json"], copy / "out.json"
+        timed([*command, "--update"], copy, checkout)
+        seconds = []
+        for _ in range(runs):
+            timed(command, copy, checkout)
+            seconds.append(float(json.loads(results.read_bytes())["results"][0]["seconds"]))
+        return median(seconds)
+
+
 def samples() -> Iterator[Path]:
     """30 s of each engine sample, recorded once and kept."""
     subprocess.run(["node", ROOT / "tests/samples/build.mjs"], check=True)
@@ -135,9 +149,9 @@ def samples() -> Iterator[Path]:
         yield folder
 
 
-def compare(folders: list[Path], row: str, runs: int) -> None:
-    print_head(row, "play, s", "recipe, s", "Ghostplay, s", "ratio", "× real time", "peak MB")
-    ratios = []
+def compare(folders: list[Path], row: str, runs: int, release: Path | None) -> None:
+    print_head(row, "play, s", "recipe, s", "Ghostplay, s", "ratio", "× real time", "peak MB", "release, s")
+    ratios, gains = [], []
     for folder in folders:
         with Project(folder) as project:
             for recording in project.recordings():
@@ -147,10 +161,16 @@ def compare(folders: list[Path], row: str, runs: int) -> None:
                 theirs = recipe_seconds(project, recording, row)
                 ratios += [theirs / ours] if theirs else []
                 versus = (f"{theirs:.2f}", f"{ours:.2f}", f"{theirs / ours:.1f}") if theirs else ("", f"{ours:.2f}", "")
+                before = ""
+                if release and folder != ROOT:
+                    gains.append(release_seconds(release, folder, name, row, runs) / ours)
+                    before = f"{gains[-1] * ours:.2f}"
                 label = name if folder == ROOT else f"{folder.resolve().name}/{name}"
-                print_row([label, f"{length:.0f}", *versus, f"{length / ours:.0f}", f"{peak:.0f}"])
+                print_row([label, f"{length:.0f}", *versus, f"{length / ours:.0f}", f"{peak:.0f}", before])
     if ratios:
         print(f"\nGeometric mean of {len(ratios)}: {geometric_mean(ratios):.1f}×. Worst: {min(ratios):.1f}×.")
+    if gains:
+        print(f"That is {geometric_mean(gains):.2f} times the release's.")
 
 
 def main() -> None:
@@ -159,13 +179,14 @@ def main() -> None:
     parser.add_argument("--browser", action="append")
     parser.add_argument("--only", action="append", choices=["shipped", "samples", "given"])
     parser.add_argument("--runs", type=int, default=3, help="Ghostplay's time is the median of this many")
+    parser.add_argument("--release", type=lambda path: Path(path).resolve(), help="a checkout to time as well")
     given = parser.parse_args()
     parts = given.only or ["shipped", "samples", "given"]
     games = [*(samples() if "samples" in parts else ()), *(given.folders if "given" in parts else ())]
     for row in given.browser or ["chromium", "firefox", "webkit"]:
         for folders in ([ROOT] if "shipped" in parts else [], games):
             if folders:
-                compare(folders, row, given.runs)
+                compare(folders, row, given.runs, given.release)
 
 
 if __name__ == "__main__":

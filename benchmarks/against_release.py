@@ -6,7 +6,6 @@ python benchmarks/against_release.py ../release
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psutil
-from measuring import ROOT, print_head, print_row
+from measuring import ROOT, environment_of, print_head, print_row
 
 RECORDINGS = ["dash-coins", "drag-merges", "five-minutes"]
 
@@ -51,7 +50,7 @@ def side_of(checkout: Path) -> Iterator[Side]:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(checkout / "playwright.config", folder)
         shutil.copytree(checkout / "recordings", Path(folder, "recordings"))
-        env = os.environ | {"PYTHONPATH": os.pathsep.join(str(checkout / part) for part in ("harness", "web"))}
+        env = environment_of(checkout)
         command = [sys.executable, str(Path(__file__).with_name("checkout_side.py")), folder]
         with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
             yield Side(checkout, process)

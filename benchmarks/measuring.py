@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -35,9 +36,16 @@ def matched(results: Sequence[Result]) -> Sequence[Result]:
     return results
 
 
-def timed(command: Sequence[str], folder: Path) -> float:
+def environment_of(checkout: Path) -> dict[str, str]:
+    """With it, Python imports that checkout's Ghostplay and game."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(str(checkout / part) for part in ("harness", "web"))}
+
+
+def timed(command: Sequence[str], folder: Path, checkout: Path = ROOT) -> float:
     began = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        command, cwd=folder, env=environment_of(checkout), capture_output=True, text=True, check=False
+    )
     if done.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
     return time.perf_counter() - began
