@@ -81,7 +81,8 @@ def create_app(current: Callable[[], Session | None]) -> WSGIApplication:
     def app(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         if environ["PATH_INFO"].startswith("/__ghostplay/"):
             return endpoints(environ, start)
-        if not (session := current()):
+        session, sender = current(), environ.pop("HTTP_X_GHOSTPLAY_RUN", None)
+        if not session or sender not in (None, session.id):
             return ServiceUnavailable("No run is open.")(environ, start)
         return inject.answer(Request(environ), session)(environ, start)
 

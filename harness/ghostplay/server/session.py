@@ -69,8 +69,8 @@ class Session:
         """Seconds for which the page may be silent, unless it waits for a load."""
         self._why_silent = why_silent
         self._on_batch = on_batch
-        self._token, self._id = secrets.token_urlsafe(16), secrets.token_hex(6)
-        self.address = f"{self._token}/{self._id}"
+        self._token, self.id = secrets.token_urlsafe(16), secrets.token_hex(6)
+        self.address = f"{self._token}/{self.id}"
         self._lock = threading.Lock()
         self._next_batch = 0
         self._news: queue.SimpleQueue[Batch] = queue.SimpleQueue()
@@ -82,7 +82,7 @@ class Session:
 
     def boot(self, cookies: list[str]) -> Boot:
         return Boot(
-            id=self._id,
+            id=self.id,
             token=self._token,
             mode="record" if self._on_batch else "replay",
             header=self.trace.header,

@@ -84,6 +84,7 @@ export function paintSprites() {
   /** @type {Record<string, Pixmap>} */
   const sprites = {
     title: title(),
+    link: lettering("Block Dash", CREAM),
     purse: panel(PAPER, 62, 23).stamp(coin(), 4, 3),
     "shop-open": shopButton(GOLD),
     "shop-shut": shopButton(STONE),

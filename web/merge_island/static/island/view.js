@@ -7,7 +7,7 @@ import { CREAM, GOLD, INK, PINE, RED, STRAW } from "./palette.js";
 import { NONE, SPAWN_STEPS } from "./rules.js";
 import { SURF_FRAMES } from "./scenery.js";
 import { BURST_FRAMES, BURST_SIZE, TITLE_WIDTH } from "./sprites.js";
-import { amount, hint, LINK_TEXT } from "./words.js";
+import { amount, hint } from "./words.js";
 
 /** @typedef {import("./layout.js").Point} Point */
 /** @typedef {import("../engine/renderer.js").Renderer} Renderer */
@@ -159,7 +159,7 @@ export class View {
     renderer.sprite(isOpen ? "shop-open" : "shop-shut", shop.x, top);
     renderer.sprite(`art-${level}`, shop.x + 5, top);
     renderer.text(amount(price), shop.x + 45, top + 15, INK);
-    if (link) renderer.text(LINK_TEXT, link.x + 2, link.y + 6, CREAM);
+    if (link) renderer.sprite("link", link.x + 2, link.y + 6);
 
     const { maxLevel } = core.config;
     renderer.sprite("goal", goal.x, goal.y);

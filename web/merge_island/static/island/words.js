@@ -15,8 +15,6 @@ const REFUSALS = {
   poor: "Not enough coins yet",
 };
 
-export const LINK_TEXT = "Block Dash";
-
 /** @type {Notice} */
 export const DAMAGED = { text: "Damaged save set aside", tone: "bad" };
 

@@ -1,7 +1,7 @@
 // One HTTP request, for fetch and XHR alike. Files are loaded from today's build; an API answers from the trace.
 
 import { noteCredentials } from "../../input/secrets.js";
-import { recording } from "../../kernel/boot.js";
+import { boot, recording } from "../../kernel/boot.js";
 import { reportFailedLoad } from "../../kernel/errors.js";
 import { reportOnce } from "../../kernel/link.js";
 import { inTurn } from "../../kernel/loads.js";
@@ -27,9 +27,12 @@ function outgoing(request, address) {
   if (recording) noteCredentials(request);
   const cookies = isOwn(address) ? cookiesFor(request) : undefined;
   const integrity = isOwn(address) ? request.integrity : "";
-  if (cookies === undefined && !integrity) return request;
+  // What a page sends as it gives way to the next run must not change that run's server.
+  const namesRun = isOwn(address) && !recording && !/^(GET|HEAD)$/.test(request.method);
+  if (cookies === undefined && !integrity && !namesRun) return request;
   const sent = new Request(request, { credentials: "same-origin", mode: "cors", integrity: "" });
   if (cookies !== undefined) sent.headers.set(COOKIE_HEADER, cookies);
+  if (namesRun) sent.headers.set("X-Ghostplay-Run", boot.id);
   askToCheck(sent, integrity);
   return sent;
 }
