@@ -58,6 +58,18 @@ def test_a_short_queue_is_not_worth_another_browser(pool, monkeypatch):
     assert len(pool.workers) == 1
 
 
+def test_the_last_short_jobs_of_a_long_queue_wait_for_the_browser_that_is_there(pool, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(pools, "time", SimpleNamespace(monotonic=lambda: 1 + clock[0]))
+    pool.submit("firefox", lambda _: None).result(60)
+    pool._busy["firefox"], pool._idle["firefox"], clock[0] = 1, [], 100
+    waits = {}
+    for left in (2, 20):
+        pool._unbegun["firefox"] = left
+        waits[left] = pool._should_wait("firefox", queued=1, arrived=101)
+    assert waits == {2: True, 20: False}
+
+
 def test_a_long_queue_fills_the_machine_and_no_more(pool, monkeypatch):
     monkeypatch.setattr(pools, "_LAUNCH_SECONDS", 0.01)
     meeting = threading.Barrier(4, timeout=60)

@@ -181,3 +181,11 @@ def test_a_font_is_loaded_from_its_second_file_when_the_first_is_missing(game):
     files = {"index.html": page("", body), "face.ttf": MADE["face.ttf"][1]}
     project = game(files, "[...document.fonts].map((face) => face.status)")
     assert agreed_state(project, make_trace(3)) == ["loaded", "error"]
+
+
+def test_webkit_preloads_a_sound_while_the_page_loads_and_media_controls_are_named(game):
+    script = 'var early = Object.assign(new Audio(), { controls: true, src: "half.wav" })'
+    project = game({"index.html": page(script), "half.wav": MADE["half.wav"][1]}, "[early.preload === 'none']")
+    runs = observe(project, make_trace(2))
+    assert [run.final_state for run in runs.values()] == [[True], [True], [False]]
+    assert all(run.untamed == {"the browser's own controls of a sound or a video"} for run in runs.values())

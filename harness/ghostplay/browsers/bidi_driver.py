@@ -59,7 +59,7 @@ class BidiDriver(Driver):
         assert build.executable
         if launch.headed or not firefox_profile.is_wanted(build.executable):
             return
-        with closing(cls(launch, build)) as blank:
+        with closing(cls(launch, build)) as blank, suppress(CouldNotRun):
             # Firefox writes its caches as it quits.
             blank._send("browser.close")
             if blank._process_group.await_end(launch.timeout):
