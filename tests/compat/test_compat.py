@@ -8,7 +8,16 @@ import pytest
 
 from ghostplay import BadInput, Project
 from ghostplay.compat.result import compat_status
-from support.projects import add_to_config, assert_matched, ghostplay, make_trace, page, save_trace, write_game
+from support.projects import (
+    add_to_config,
+    agreed_state,
+    assert_matched,
+    ghostplay,
+    make_trace,
+    page,
+    save_trace,
+    write_game,
+)
 from support.recorded_pages import frames
 
 BODY = '<canvas id="c" width="480" height="200"></canvas><p style="font: 30px cursive">Lives</p><button>Menu</button>'
@@ -116,3 +125,24 @@ def test_where_engines_break_lines_and_how_they_set_bullets_passes(game):
     project = game(page("", body))
     save_trace(project, "play", make_trace(8))
     assert [result.outcome for result in project.compat()] == ["alike"] * 3
+
+
+def test_the_fonts_of_svg_images_pass_and_are_back_in_the_next_replay(game):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" height="70"><text y="50" font-size="60">Island</text></svg>'
+    script = f"""const svg = {json.dumps(svg)}, blob = new Blob([svg], {{ type: "image/svg+xml" }});
+      const data = [`,${{encodeURIComponent(svg)}}`, `;base64,${{btoa(svg)}}`].map((end) => "data:image/svg+xml" + end);
+      for (const src of [...data, URL.createObjectURL(blob)])
+        document.body.append(Object.assign(new Image(), {{ src }}));"""
+    project = game({"index.html": page(script, '<style>img { display: block }</style><img src="a.svg">'), "a.svg": svg})
+    save_trace(project, "play", make_trace(2))
+    assert_matched(project.update())
+    assert [result.outcome for result in project.compat()] == ["alike"] * 3
+    assert_matched(project.replay())
+
+
+def test_a_font_that_the_game_reads_back_does_not_part_the_engines(game):
+    script = """const pen = c.getContext("2d"), fonts = [];
+      pen.font = `bold 12px "Fixedsys", Lucida Console, "8bit", serif`;
+      fonts.push(pen.font = pen.font);"""
+    project = game(page(script, BODY), "fonts")
+    assert agreed_state(project, make_trace(1)) == ['bold 12px Fixedsys, "Lucida Console", "8bit", serif']

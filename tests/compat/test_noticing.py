@@ -36,3 +36,8 @@ def test_smoothing_and_small_shifts_pass(change):
 )
 def test_what_a_player_would_notice(here, there, kind, box):
     assert noticed(scene(**here), scene(**there)) == (kind, box)
+
+
+@pytest.mark.parametrize(("x", "is_noticed"), [(397, False), (392, True), (-17, False), (-12, True)])
+def test_a_sliver_at_the_edge_may_be_a_small_shift(x, is_noticed):
+    assert bool(noticed(scene(x=x), scene(colour=None))) == is_noticed

@@ -102,3 +102,12 @@ def test_recordings_are_made_again_by_their_scripts(tmp_path):
     write_files(tmp_path, {"recordings/walk/script.txt": "\ufeff../elsewhere.py\r\n"})
     done = ghostplay("record", "walk", "--again", cwd=tmp_path)
     assert done.returncode == 2 and "not a Python file of this project" in done.stderr
+
+
+def test_a_game_that_hangs_does_not_spoil_the_browser_for_the_next_play(game):
+    stuck = game(page("setTimeout(() => { for (;;); }, 50)"), config=f"{ONE_ROW}\n[replay]\ntimeout = 5")
+    with pytest.raises(CouldNotRun, match="stuck"), stuck.author("walk") as played:
+        played.run(10)
+    with game(GAME, "S", f"{ONE_ROW}\n[replay]\ntimeout = 5").author("walk") as played:
+        played.run(2)
+    assert_matched(played.results)

@@ -46,7 +46,8 @@ def cause_of(comparison: Comparison, now: Circumstances) -> tuple[Cause, list[st
         return "config", [f"The goldens were made with {made_with}."]
     if golden.version == 1 and "newer-state-form" in run.traits and found[0].oracle == "state":
         return "format", ["`state` holds an object with a `toJSON`, a request or a socket, which is now read anew."]
-    if golden.version == 1 and "newly-tamed" in run.traits and found[0].oracle in ("state", "drawing", "random"):
+    is_newly_tamed = "newly-tamed" in run.traits and found[0].oracle in ("state", "drawing", "random")
+    if golden.version == 1 and (is_newly_tamed or ("newly-painted" in run.traits and found[0].oracle == "pixels")):
         return "format", ["The game uses a feature that is now replayed differently, as the changelog tells."]
     if not now.machine.audio and found[0].oracle in ("sound", "errors") and any(r.machine.audio for r in golden.rows):
         return "machine", ["This browser has no Web Audio, unlike the one that made the goldens."]

@@ -27,7 +27,8 @@ from ghostplay.replay.recordings import Recording
 from ghostplay.replay.worker import BrowserWorker
 
 _EVEN_SHOTS, _AIMED_SHOTS = 8, 6
-_PLAIN = Options(compat=True, plain_text=True, presses=False)
+_FONT = 'font-family: "Liberation Mono", "Courier New", "DejaVu Sans Mono", "Noto Color Emoji" !important'
+_PLAIN = Options(compat=True, plain_font=_FONT, presses=False)
 _ALONE = "No other row that ran has the same screen and settings."
 
 
@@ -96,7 +97,7 @@ class _Group:
         """People are shown the game with its own fonts."""
         frames = {contrast.frame for contrast in found if not contrast.is_heard}
         paths = {}
-        for row, run in self._replay(rows if frames else (), replace(_PLAIN, plain_text=False), frames).items():
+        for row, run in self._replay(rows if frames else (), replace(_PLAIN, plain_font=""), frames).items():
             for frame, png in run.screenshots.items():
                 path = _folder_for(self._cells[row]) / f"{quote(row, safe=' ')}-{frame}.png"
                 files.replace(path, png)

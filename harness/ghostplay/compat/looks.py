@@ -17,6 +17,7 @@ _IN_A_DOT, _NEAR = [(1, 0), (0, 1)], [(1, 0), (-1, 0), (0, 1), (0, -1)] * 2
 _NOTICED = ((48, 12), (14, 2500))
 _CELL = 8
 """Marks belong to one patch if their squares of this many dots touch."""
+_RIM = 2
 _SAME_COLOURS = 0.75
 
 _Area = tuple[int, int, int, int]
@@ -62,7 +63,8 @@ def noticed(here: Look, there: Look) -> tuple[Kind, Box] | None:
     surprise = ImageChops.lighter(here.surprise(there), there.surprise(here))
     for level, least in _NOTICED:
         marks = surprise.point([255 * (value > level) for value in range(256)])
-        if patches := sorted((patch for patch in _patches(marks) if patch[0] >= least), reverse=True):
+        large = (patch for patch in _patches(marks) if patch[0] >= least and not _is_rim(patch[1], marks.size))
+        if patches := sorted(large, reverse=True):
             whole = reduce(_joined, (area for _, area in patches))
             is_moved = _is_rearranged(here.dots, there.dots, marks, [area for _, area in patches])
             left, top, right, bottom = area = whole if is_moved else patches[0][1]
@@ -97,6 +99,11 @@ def _patches(marks: Image.Image) -> Iterator[tuple[int, _Area]]:
         part = marks.crop((x, y, (max(columns) + 1) * _CELL, (max(rows) + 1) * _CELL))
         left, top, right, bottom = part.getbbox() or (0, 0, 0, 0)
         yield part.histogram()[255], (x + left, y + top, x + right, y + bottom)
+
+
+def _is_rim(area: _Area, size: tuple[int, int]) -> bool:
+    """What lies along an edge of one picture may be just beyond that of the other."""
+    return min(area[2], area[3], size[0] - area[0], size[1] - area[1]) <= _RIM
 
 
 def _joined(one: _Area, other: _Area) -> _Area:

@@ -46,8 +46,8 @@ class Options(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
     """Put probes into the scripts. Report when each block begins to run, and who draws random numbers."""
     compat: bool = False
     """Use the engine's own codecs. Report what it lacks, and the texts of each screenshot."""
-    plain_text: bool = False
-    """Give text the same shape on every engine, so that fonts make no difference to a screenshot."""
+    plain_font: str = ""
+    """A CSS declaration for all text. Text then has the same shape on every engine, and in SVG images too."""
     spots: tuple[Spot, ...] = ()
     steering: Steering | None = None
     inspection: Inspection | None = None

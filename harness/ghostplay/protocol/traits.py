@@ -7,6 +7,7 @@ Trait = Literal[
     "state-changed",  # It gave more than one.
     "newer-state-form",  # The state holds something that the first format of goldens wrote differently.
     "newly-tamed",  # The game uses something that was left to the browser, or hashed otherwise, at that time.
+    "newly-painted",  # A screenshot was cleared of what earlier real frames may have left in it at that time.
     "engine-bound",  # The drawing may depend on the engine.
     "webgl",  # The game asked for a WebGL context, and got it.
     "webgl-refused",

@@ -117,9 +117,10 @@ def authoring(
         ):
             recorder.open()
             try:
-                author = Author(recorder.session, worker.driver())
-                yield author, recorder
-                author.run_to()
+                with worker.showing_page():
+                    author = Author(recorder.session, worker.driver())
+                    yield author, recorder
+                    author.run_to()
             except (CouldNotRun, KeyboardInterrupt) as error:
                 raise _BrokenOff from error
             recorder.session.stop()

@@ -14,7 +14,8 @@ from ghostplay.protocol.route import Find, Spot, Steering
 from ghostplay.repair.edits import Edits
 from ghostplay.repair.original import Original, Trial
 from ghostplay.repair.timeline import Beat, Timeline, beats_of
-from ghostplay.replay.survey import spots_of, unpainted, working_controls
+from ghostplay.replay.controls import working_controls
+from ghostplay.replay.survey import spots_of, unpainted
 from ghostplay.replay.worker import BrowserWorker
 
 PRESSABLE = "pressable"
@@ -107,7 +108,7 @@ class Trials:
         return any(find.now == edits.target_for(spot) and find.likeness >= LEAST_LIKENESS for find in finds)
 
     def check_controls(self, trial: Trial) -> None:
-        """It takes a replay for each control, so only the last trial pays for it."""
+        """It takes several replays, so only the last trial pays for it."""
         if not trial.astray:
             controls = working_controls(self._worker, trial.trace, trial.run)
             idle = (name for name, works in controls.items() if not works and self.route.controls.get(name))

@@ -11,6 +11,8 @@ _VARYING = re.compile(r"\b(?:blob:|data:|\w+://)[^\s'\"]*|\?[\w=&%.-]+|-?\d+(?:\
 _OWN_WORDS = ("Error", "string", "object")
 _OPENING = 8
 _WORKER = "WorkerError"
+# The runtime refuses each request for a permission, which a bare browser may leave open for ever.
+_REFUSAL = "NotAllowedError"
 
 Gist = tuple[str, str]
 """An error's name, and its message without numbers and URLs."""
@@ -28,8 +30,9 @@ class Faults:
     @classmethod
     def of(cls, run: Observation, frames: int) -> "Faults":
         """The first of each kind, within so many frames."""
+        errors = (error for error in run.errors[::-1] if error.frame <= frames and error.name != _REFUSAL)
         return cls(
-            {gist(error.name, error.message): error for error in run.errors[::-1] if error.frame <= frames},
+            {gist(error.name, error.message): error for error in errors},
             {load.path: load for load in run.failed_loads[::-1] if load.frame <= frames},
         )
 

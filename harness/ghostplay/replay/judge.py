@@ -6,6 +6,7 @@ A match costs one quick run. A difference is run again with care, which tells a 
 import time
 from contextlib import suppress
 from dataclasses import replace as changed
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -21,12 +22,13 @@ from ghostplay.goldens.store import Goldens
 from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options
 from ghostplay.replay.cell import Cell
+from ghostplay.replay.controls import working_controls
 from ghostplay.replay.locating import Failed, with_suspects
 from ghostplay.replay.machine import examine_machine
 from ghostplay.replay.old_build import OldBuild, ask_old_build
 from ghostplay.replay.pool import Pool
 from ghostplay.replay.recordings import Recording
-from ghostplay.replay.survey import plays_alike, unpainted, working_controls
+from ghostplay.replay.survey import plays_alike, unpainted
 from ghostplay.replay.worker import BrowserWorker, Unfinished
 
 # The film strip's frames, counted from the first bad one.
@@ -150,8 +152,9 @@ class _Replays:
             probed = self._worker.observe(cell.trace, replace(self._options, skip=skip, probes=True))
             run = probed if plays_alike(run, probed) else run
         is_same_trace = cell.trace_digest == self._golden.trace
-        loss = find_loss(route, cell.trace, run, {}, is_same_trace)
-        loss = loss or find_loss(route, cell.trace, run, working_controls(self._worker, cell.trace, run), is_same_trace)
+        loss_given = partial(find_loss, route, cell.trace, run, is_same_trace=is_same_trace)
+        # Trying the controls takes more replays, so it comes last.
+        loss = loss_given({}) or loss_given(working_controls(self._worker, cell.trace, run))
         return changed(evidence, loss=loss, is_out_of_step=is_same_trace and is_out_of_step(route, cell.trace, run))
 
     def _replay(self, options: Options, screenshots: list[int]) -> Comparison:

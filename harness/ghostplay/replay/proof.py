@@ -25,9 +25,10 @@ from ghostplay.protocol.observation import Observation
 from ghostplay.protocol.options import Options, Plan
 from ghostplay.replay.bare_load import runtime_faults
 from ghostplay.replay.cell import Cell
+from ghostplay.replay.controls import working_controls
 from ghostplay.replay.machine import examine_machine
 from ghostplay.replay.recordings import Recording
-from ghostplay.replay.survey import plays_alike, spots_of, working_controls
+from ghostplay.replay.survey import plays_alike, spots_of
 from ghostplay.replay.worker import BrowserWorker, Unfinished
 from ghostplay.trace.schema import Trace
 

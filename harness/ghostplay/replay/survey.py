@@ -1,22 +1,16 @@
-"""The replays that follow a recording's route: on which row, with which options, and which controls have an effect."""
+"""The replays that follow a recording's route: on which row, with which options, and what they see."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from ghostplay.compare.route.effects import Act, acts_of
+from ghostplay.compare.route.effects import Act
 from ghostplay.config.schema import Config
 from ghostplay.protocol.observation import QUICK_SERIES, Observation
-from ghostplay.protocol.options import Options, Plan
+from ghostplay.protocol.options import Plan
 from ghostplay.protocol.route import Spot
-from ghostplay.replay.worker import BrowserWorker
-from ghostplay.trace.gestures import without
-from ghostplay.trace.schema import Trace
 
-_MOST_CONTROLS = 6
 _MOST_SPOTS = 60
 # A game paints its sprite sheets and backgrounds as it starts.
 _FIRST_UNPAINTED = 4
-_FIRST_LOOK = 15
 
 
 def lead_row(config: Config, recording: str, rows: Sequence[str]) -> str:
@@ -54,28 +48,6 @@ def spots_of(acts: list[Act]) -> Iterator[tuple[Act, Spot]]:
             box = next((touch.box for touch in event.touches or () if not touch.still), event.box)
             yield act, Spot(act.frame, target, point, box)
         named.add(target)
-
-
-def working_controls(worker: BrowserWorker, trace: Trace, run: Observation) -> dict[str, bool]:
-    """Whether the game plays differently without each control. Where an engine reads the keys, no code shows it."""
-    acts = acts_of(trace)
-    return {
-        control: _is_missed(worker, trace, [act for act in acts if act.control == control], run)
-        for control, _ in Counter(act.control for act in acts).most_common(_MOST_CONTROLS)
-    }
-
-
-def _is_missed(worker: BrowserWorker, trace: Trace, acts: list[Act], run: Observation) -> bool:
-    """Most controls show it soon, so the replay goes on in growing steps."""
-    rest = without(trace, (event for act in acts for event in act.gesture.events))
-    with worker.play(rest, Options(skip=unpainted(trace.frames, run.read_back))) as playback:
-        other, step = playback.observation, _FIRST_LOOK
-        while playback.frame < trace.frames:
-            frames = playback.run_to(min(acts[0].frame + step, trace.frames)).frame
-            if seen_up_to(other, frames) != seen_up_to(run, frames):
-                return True
-            step *= 2
-    return False
 
 
 def seen_up_to(run: Observation, frames: int) -> list[object]:

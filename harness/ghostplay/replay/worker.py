@@ -157,20 +157,28 @@ class BrowserWorker:
         return self._origin + urljoin(base_path(self.config), quote(header.entry, safe="/?#&=%+,;:@"))
 
     @contextmanager
-    def play(self, trace: Trace, options: Options | None = None) -> Iterator[Playback]:
-        driver = self.driver()
-        session = self.serve(trace, options or Options())
-        session.observation.build = driver.build
-        began, self._is_playing = time.perf_counter(), True
+    def showing_page(self) -> Iterator[None]:
+        """A page that could not run may be looping or dead, so the next run gets a new browser."""
+        self._is_playing = True
         try:
-            driver.open(self.url(trace.header), screen_of(self.row, trace.header))
-            yield Playback(session, driver)
+            yield
         except CouldNotRun:
-            # The page may be looping or dead, so the next run gets a new browser.
             self._end_browser()
             raise
         finally:
             self._is_playing = False
+
+    @contextmanager
+    def play(self, trace: Trace, options: Options | None = None) -> Iterator[Playback]:
+        driver = self.driver()
+        session = self.serve(trace, options or Options())
+        session.observation.build = driver.build
+        began = time.perf_counter()
+        try:
+            with self.showing_page():
+                driver.open(self.url(trace.header), screen_of(self.row, trace.header))
+                yield Playback(session, driver)
+        finally:
             session.stop()
             session.observation.seconds = time.perf_counter() - began
 
@@ -179,20 +187,13 @@ class BrowserWorker:
         """Show the game's page as `app` serves it. Its origin is new, so it shares no cache or storage with a run."""
         driver, screen = self.driver(), screen_of(self.row, header)
         listener, token_auth = self._listener_for(app)
-        self._is_playing = True
-        try:
-            with closing(listener):
-                if token_auth:
-                    self._admit(driver, token_auth, listener.origin)
-                driver.open(listener.origin + self.url(header).removeprefix(self._origin), screen)
-                yield
-                # Nothing else would stop the game.
-                driver.open(f"{self._origin}/__ghostplay/nothing", screen)
-        except CouldNotRun:
-            self._end_browser()
-            raise
-        finally:
-            self._is_playing = False
+        with self.showing_page(), closing(listener):
+            if token_auth:
+                self._admit(driver, token_auth, listener.origin)
+            driver.open(listener.origin + self.url(header).removeprefix(self._origin), screen)
+            yield
+            # Nothing else would stop the game.
+            driver.open(f"{self._origin}/__ghostplay/nothing", screen)
 
     def observe(self, trace: Trace, options: Options | None = None, screenshots: Iterable[int] = ()) -> Observation:
         """Replay the whole trace, with a screenshot after each of the given frames."""

@@ -12,6 +12,7 @@ import { real } from "./kernel/real.js";
 import { installControls } from "./loop/controls.js";
 import { installDigests } from "./loop/digests.js";
 import { record } from "./loop/record.js";
+import { installRepaint } from "./loop/repaint.js";
 import { replay } from "./loop/replay.js";
 import { stepped } from "./loop/stepped.js";
 import { serveTurns } from "./loop/worker.js";
@@ -57,6 +58,7 @@ function startPage() {
   compileState();
   installDigests();
   installHunt();
+  installRepaint();
   if (recording) installControls();
   if (options.trusted) installTrusted();
   real.setInterval(() => loads.awaited && post({ waiting: loads.awaited }), WAITING_MS);

@@ -354,7 +354,7 @@ export interface Options {
   route: boolean;
   probes: boolean;
   compat: boolean;
-  plain_text: boolean;
+  plain_font: string;
   spots: Spot[];
   steering: Steering | null;
   inspection: Inspection | null;
@@ -535,7 +535,7 @@ export interface Batch {
   untamed?: string[];
   blocked?: string[];
   notes?: string[];
-  traits?: ("engine-bound" | "leaving" | "newer-state-form" | "newly-tamed" | "pressed-the-unreachable" | "read-skipped-paint" | "started" | "state" | "state-changed" | "webgl" | "webgl-refused")[];
+  traits?: ("engine-bound" | "leaving" | "newer-state-form" | "newly-painted" | "newly-tamed" | "pressed-the-unreachable" | "read-skipped-paint" | "started" | "state" | "state-changed" | "webgl" | "webgl-refused")[];
   read_back?: string[];
   violations?: Violation[];
   onsets?: [number, number][];

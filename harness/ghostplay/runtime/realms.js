@@ -29,6 +29,7 @@ import { installAliases } from "./sources/environment/aliases.js";
 import { installArithmetic } from "./sources/environment/arithmetic.js";
 import { installDevice } from "./sources/environment/device.js";
 import { installLocale } from "./sources/environment/locale.js";
+import { installPermissions } from "./sources/environment/permissions.js";
 import { installRandom } from "./sources/environment/random.js";
 import { installUntamed } from "./sources/environment/untamed.js";
 import { installContextLoss } from "./sources/graphics/context-loss.js";
@@ -91,6 +92,7 @@ const EVERYWHERE = [
   installRandom,
   installArithmetic,
   installDevice,
+  installPermissions,
   installPromises,
   installStreams,
   installFetch,

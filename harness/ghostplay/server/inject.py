@@ -44,7 +44,8 @@ def answer(request: Request, session: Session) -> Response:
     # A page holds this run's settings, and a file that was never seen whole has no digest yet.
     # The game's server knows nothing of probes, so it cannot say if the browser's copy of a script has them.
     cached = request.headers.get("If-None-Match")
-    if is_page or known is None or (session.rewriter.has_probes and not known):
+    is_restyled = bool(session.options.plain_font) and request.path.lower().endswith(".svg")
+    if is_page or known is None or is_restyled or (session.rewriter.has_probes and not known):
         request.environ.pop("HTTP_IF_NONE_MATCH", None)
     # A date counts whole seconds, within which a file may have been built again.
     request.environ.pop("HTTP_IF_MODIFIED_SINCE", None)
@@ -81,6 +82,8 @@ def answer(request: Request, session: Session) -> Response:
         is_image = kind.startswith(("image/", "font/")) or kind == "application/octet-stream"
         known = hashlib.sha1(request.path.encode() + response.get_data()).hexdigest()[:12] if is_image else ""
         session.files[request.full_path] = known
+        if is_restyled:
+            _set_font(response, session.options.plain_font)
         if session.rewriter.has_probes and kind.endswith("script"):
             response.set_etag(f"probed-{zlib.crc32(response.get_data()):08x}-{response.content_length}")
             if cached == response.headers["ETag"]:
@@ -126,6 +129,13 @@ def _rewrite_script(request: Request, response: Response, session: Session) -> N
     edits = session.rewriter.for_file(_target(request), source)(source, False)
     session.positions.served(_target(request), script_shifts(source, tuple(edits), charset))
     response.set_data(edited(source, edits))
+
+
+def _set_font(svg: Response, font: str) -> None:
+    """No sheet of the page reaches into an image. The browser must not keep it for a run with the game's own fonts."""
+    start, tag, end = svg.get_data().rpartition(b"</svg>")
+    svg.set_data(start + f"<style>*{{{font}}}</style>".encode() * bool(tag) + tag + end)
+    svg.headers["Cache-Control"] = "no-store"
 
 
 def _ask_game(request: Request, session: Session, load: Load) -> Response:

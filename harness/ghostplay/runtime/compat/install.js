@@ -15,7 +15,7 @@ export function installCompat(realm) {
   watchFeatures(realm);
   watchSizes(realm);
   if (!options.compat) return;
-  if (options.plain_text) makeTextPlain(realm);
+  if (options.plain_font) makeTextPlain(realm);
   if (realm !== self) return;
   addStep("screenshot", "compat", () => {
     for (const text of new Set([...shownTexts(), ...written.texts])) report("shown_texts", [clock.frame, tidied(text)]);

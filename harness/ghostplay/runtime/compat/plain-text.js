@@ -1,14 +1,15 @@
 // Takes fonts out of the picture. Elements all get one font, and text on a canvas becomes a bar in its place and colour.
 import { noteCall } from "../drawing/calls.js";
+import { options } from "../kernel/boot.js";
 import { adoptedSheets } from "../kernel/dom.js";
-import { wrap } from "../kernel/patch.js";
+import { override, wrap, wrapConstructor } from "../kernel/patch.js";
 
 // Some engines round letters and lines to whole pixels, so all are made to. They also break lines at other places.
 // Each engine also has a look of its own for controls, and for what an outside host was not allowed to send.
 // A layer yields to all that the game says.
 const STYLE = `
   *, ::before, ::after, ::placeholder {
-    font-family: "Liberation Mono", "Courier New", "DejaVu Sans Mono", "Noto Color Emoji" !important;
+    ${options.plain_font};
     letter-spacing: calc(round(0.5em, 1px) - 1ch) !important;
     line-height: round(1.25em, 1px) !important;
     line-break: anywhere !important;
@@ -30,8 +31,41 @@ const BEFORE = { center: 0.5, right: 1, end: 1 };
 const TOP = { top: 0.2, hanging: 0.1, middle: -0.3, alphabetic: -0.6, ideographic: -0.8, bottom: -0.8 };
 const [LETTER_WIDTH, HEIGHT] = [0.5, 0.6];
 
+const SVG_URL = /^(data:image\/svg\+xml[^,]*,)([^#]*)/i;
+const SVG_END = /(<|%3C)(\/|%2F)svg(>|%3E)(?!.*svg(>|%3E))/is;
+
+/** No sheet of the page reaches into an image. @param {string} svg  It may be percent-encoded. @param {(text: string) => string} encode */
+const withFont = (svg, encode = String) =>
+  svg.replace(SVG_END, `${encode(`<style>*{${options.plain_font}}</style>`)}$&`);
+
+/** @param {unknown} url */
+const plainUrl = (url) =>
+  String(url).replace(
+    SVG_URL,
+    (_, head, data) =>
+      head + (/;base64,$/i.test(head) ? btoa(withFont(atob(data))) : withFont(data, encodeURIComponent)),
+  );
+
+/** The server does the same for those that are files. @param {import("../kernel/boot.js").Realm} realm */
+function makeImagesPlain(realm) {
+  override(
+    realm.HTMLImageElement.prototype,
+    "src",
+    null,
+    (native) =>
+      function (url) {
+        native.call(this, plainUrl(url));
+      },
+  );
+  wrapConstructor(realm, "Blob", (build, [parts, settings]) => {
+    const isSvg = String(settings?.type).startsWith("image/svg") && Array.isArray(parts);
+    return build([isSvg ? parts.map((part) => (typeof part === "string" ? withFont(part) : part)) : parts, settings]);
+  });
+}
+
 /** @param {import("../kernel/boot.js").Realm} realm */
 export function makeTextPlain(realm) {
+  makeImagesPlain(realm);
   const sheet = new realm.CSSStyleSheet();
   sheet.replaceSync(STYLE);
   realm.document.adoptedStyleSheets = [...adoptedSheets(realm.document), sheet];

@@ -1,5 +1,6 @@
 // Reports the sizes that the game reads from the layout, in which engines may differ.
 import { observer } from "../kernel/clock.js";
+import { hashText } from "../kernel/hash.js";
 import { report } from "../kernel/link.js";
 import { afterCall, override } from "../kernel/patch.js";
 
@@ -11,10 +12,16 @@ const MEMBERS = {
 };
 const told = new Set();
 
+/** A game has many images without an id, which engines need not be asked about in one order. @param {Element & {src?: any}} element */
+function labelOf({ localName, id, src }) {
+  if (id || localName !== "img") return `${localName}${id && `#${id}`}`;
+  return `img[${src.startsWith("http") ? new URL(src).pathname : (hashText(src) >>> 0).toString(36)}]`;
+}
+
 /** Only the first reading of each. @param {Element} element @param {string} member @param {number} size */
 function note(element, member, size) {
   if (observer.reading || told.size >= MOST) return;
-  const name = `${element.localName}${element.id && `#${element.id}`}.${member}`.toWellFormed();
+  const name = `${labelOf(element)}.${member}`.toWellFormed();
   // The runtime, too, reads sizes, to deliver input.
   if (told.has(name) || !/\/\/[^/]*\/(?!__ghostplay\/)/.test(String(new Error().stack))) return;
   told.add(name);

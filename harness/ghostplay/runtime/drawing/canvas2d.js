@@ -1,6 +1,7 @@
 // The drawing oracle for Canvas 2D.
 import { keepStyle, stackStyles } from "../kernel/handles.js";
 import { hashText } from "../kernel/hash.js";
+import { reportOnce } from "../kernel/link.js";
 import { override, pin, wrap, wrapConstructor } from "../kernel/patch.js";
 import { reading } from "../kernel/readings.js";
 import { isLoading, pixelsOf } from "../sources/loading/images.js";
@@ -17,6 +18,8 @@ const PATHS = /^(beginPath|closePath|arc|ellipse|rect|roundRect)$|To$/;
 const TRANSFORMS = /^(translate|rotate|scale|transform)$/;
 const PATH_CODE = hashText("Path2D");
 const QUERIES = /^(constructor|get|is|measureText|createImageData)/;
+const ONE_WORD = /^-?[a-z_\P{ASCII}][-\w\P{ASCII}]*$/iu;
+const GENERIC = /^(serif|sans-serif|monospace|cursive|fantasy|system-ui)$/i;
 const METRICS = [
   "width",
   "actualBoundingBoxLeft",
@@ -174,8 +177,26 @@ function hashMembers(prototype, isContext) {
   }
 }
 
+/** As Chromium spells it: only a family whose name is not one word is in quotes. @param {string} font */
+const respelled = (font) =>
+  font.replace(/(?<=px |, )(?:"([^"\\]*)"|([^",]+))(?=, |$)/g, (family, quoted, bare) => {
+    const name = quoted ?? bare;
+    const spelled = !ONE_WORD.test(name) ? `"${name}"` : GENERIC.test(name) ? family : name;
+    if (spelled !== family) reportOnce("traits", "newly-tamed");
+    return spelled;
+  });
+
 /** @param {any} prototype */
 function tameQueries(prototype) {
+  // A game may set the font that it has read, and the digest must then be the same on every engine.
+  override(
+    prototype,
+    "font",
+    (native) =>
+      function () {
+        return respelled(native.call(this));
+      },
+  );
   noteReads(prototype, ["getImageData"], (context) => readBack(surfaceOf(context.canvas, true)));
   noteReads(prototype, ["isPointInPath", "isPointInStroke"], (context, [path]) => {
     if (typeof path !== "object") readPath(gapsIn(context).path);

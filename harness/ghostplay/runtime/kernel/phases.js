@@ -11,7 +11,7 @@
 
 const ORDER = /** @type {const} */ ({
   // Before real time may pass, and before each input: catch whatever would run on by itself.
-  freeze: ["inspection", "fonts", "images", "animations"],
+  freeze: ["inspection", "fonts", "images", "animations", "backgrounds"],
   // While recording, before each frame's input: look for input that has no event.
   poll: ["passwords", "scrolling", "selection", "gamepads", "visibility", "window size", "recorder's bar"],
   // An entry of the trace is about to reach the game. A step may refuse it.
@@ -30,7 +30,7 @@ const ORDER = /** @type {const} */ ({
   // The frame is over. Time and the random stream stand still while these read the page.
   observe: ["gamepads", "digests", "oracles", "invariants", "route", "inspection", "faults", "recovery", "features"],
   // Each resolves once a screenshot would show all that the page asked for.
-  screenshot: ["markers", "images", "videos", "compat"],
+  screenshot: ["markers", "images", "videos", "backgrounds", "compat"],
 });
 
 /**

@@ -2,7 +2,6 @@
 import { gate } from "../input/gate.js";
 import { boot, options } from "../kernel/boot.js";
 import { clock, pace } from "../kernel/clock.js";
-import { adoptedSheets } from "../kernel/dom.js";
 import { flush, flushEarly, post, wasReported } from "../kernel/link.js";
 import { waitFor } from "../kernel/loads.js";
 import { persistent } from "../kernel/persistence.js";
@@ -15,6 +14,7 @@ import { withState } from "../state/expression.js";
 import { quietly } from "../state/rules.js";
 import { snapshot } from "./digests.js";
 import { runFrame } from "./frame.js";
+import { presented, repaintAll } from "./repaint.js";
 
 /**
  * @import { Steps } from "../kernel/boot.js"
@@ -35,23 +35,6 @@ const globalEval = eval;
 function* hearRejections() {
   yield NEXT_TASK;
   yield NEXT_TASK;
-}
-
-/** A browser begins a real frame only once the last one has been sent to its window. */
-export function presented() {
-  return new real.Promise((resolve) => real.requestAnimationFrame(() => real.requestAnimationFrame(resolve)));
-}
-
-/** Antialiased edges depend on which parts were repainted before. A new background, though never shown, repaints all. */
-function repaintAll() {
-  const [sheets, sheet] = [adoptedSheets(document), new CSSStyleSheet()];
-  // An element with a layer of its own is not repainted with the root. A blend mode starts no transition.
-  sheet.replaceSync(`:root { background-image: linear-gradient(#0000, #0000) !important }
-    *, ::before, ::after { background-blend-mode: luminosity !important }`);
-  for (const adopted of [[...sheets, sheet], sheets]) {
-    document.adoptedStyleSheets = adopted;
-    void document.documentElement.offsetWidth;
-  }
 }
 
 /** While it throws, it is not true yet. @param {string} expression @returns {() => boolean} */

@@ -8,7 +8,8 @@ import { isHeld, released } from "../kernel/loads.js";
 import { pin } from "../kernel/patch.js";
 import { phases } from "../kernel/phases.js";
 import { finish, ignoreLeaving, leaveIfAsked } from "../sources/pages/navigation.js";
-import { obey, presented } from "./commands.js";
+import { obey } from "./commands.js";
+import { presented } from "./repaint.js";
 
 /**
  * @import { Steps } from "../kernel/boot.js"

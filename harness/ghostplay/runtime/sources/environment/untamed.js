@@ -24,27 +24,18 @@ const CONSTRUCTORS = [
   "ReportingObserver",
 ];
 const METHODS = [
-  "Clipboard.read",
-  "Clipboard.readText",
   "CredentialsContainer.get",
   "Document.startViewTransition",
-  "Geolocation.getCurrentPosition",
-  "Geolocation.watchPosition",
   "GPU.requestAdapter",
   "HTMLCanvasElement.transferControlToOffscreen",
   "HTMLVideoElement.requestVideoFrameCallback",
   "Keyboard.getLayoutMap",
   "LockManager.request",
   "MediaCapabilities.decodingInfo",
-  "MediaDevices.enumerateDevices",
-  "MediaDevices.getDisplayMedia",
-  "MediaDevices.getUserMedia",
   "NavigatorUAData.getHighEntropyValues",
-  "Navigator.share",
   "OfflineAudioContext.suspend",
   "SpeechSynthesis.pause",
   "Navigator.getBattery",
-  "Navigator.requestMIDIAccess",
   "StorageManager.getDirectory",
   "SubtleCrypto.generateKey",
   "WakeLock.request",
@@ -77,7 +68,6 @@ export function installUntamed(realm) {
   notice(realm.Atomics, "waitAsync", "Atomics.waitAsync()");
   for (const name of ["showOpenFilePicker", "showSaveFilePicker", "showDirectoryPicker"])
     notice(realm, name, `${name}()`);
-  notice(realm.Notification, "requestPermission", "Notification.requestPermission()");
   if (realm === self) {
     dom.arrivals.push(({ localName }) => {
       if (/^(marquee|object|embed)/.test(localName)) reportOnce("untamed", `the <${localName}> element`);

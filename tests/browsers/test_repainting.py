@@ -1,0 +1,32 @@
+"""A screenshot holds nothing that a browser has kept from its earlier real frames."""
+
+from ghostplay.goldens.images import decode
+from support.projects import make_trace, observe, page
+
+DRAWING = """const pen = c.getContext("2d");
+let frame = 0;
+(function draw() {
+  EACH_FRAME;
+  requestAnimationFrame(draw);
+})();"""
+
+
+def colours_at(game, place, canvas, each_frame):
+    """The screenshot at frame 5 makes sure of a real frame before the change."""
+    project = game(page(DRAWING.replace("EACH_FRAME", each_frame), canvas))
+    runs = observe(project, make_trace(20), screenshots=[5, 20])
+    return {row: decode(run.screenshots[20]).getpixel(place) for row, run in runs.items()}, runs
+
+
+def test_a_canvas_does_not_keep_a_background_that_it_has_lost(game):
+    canvas = '<canvas id="c" style="background: #000"></canvas>'
+    change = 'pen.fillRect(frame, 0, 5, 5); if (++frame === 10) c.style.background = "linear-gradient(red, red)"'
+    colours, runs = colours_at(game, (50, 50), canvas, change)
+    assert colours == dict.fromkeys(runs, (255, 0, 0))
+    assert "newly-painted" in runs["chromium"].traits
+
+
+def test_a_blur_takes_in_what_lies_beyond_the_window(game):
+    canvas = '<canvas id="c" style="position: absolute; top: -60px; left: -60px; filter: blur(15px)"></canvas>'
+    colours, runs = colours_at(game, (1, 1), canvas, "if (++frame > 10) pen.fillRect(0, 0, 300, 150)")
+    assert {row: max(colour) < 10 for row, colour in colours.items()} == dict.fromkeys(runs, True)
