@@ -45,3 +45,9 @@ def test_a_press_follows_a_target_that_new_text_has_moved(game):
     press = {"type": "pointerdown", "target": "#board", "x": 50, "y": 50, "box": [0, 20, 200, 100]}
     trace = make_trace(3, [press | {"frame": frame} for frame in (1, 2, 3)])
     assert agreed_state(game(page(script, body), "seen"), trace) == [[50, 30], [70, 30], [90, 30]]
+
+
+def test_a_box_that_an_engine_rounds_otherwise_moves_no_press(game):
+    script = 'board.style.cssText += "left: 100px; top: 0"; var seen; onpointerdown = (e) => { seen = e.clientX };'
+    press = {"frame": 1, "type": "pointerdown", "target": "#board", "x": 180, "y": 50, "box": [100, 0, 199.984375, 100]}
+    assert agreed_state(game(page(script, BODY), "seen"), make_trace(1, [press])) == 180

@@ -20,6 +20,7 @@ def test_each_step_of_an_inherited_colour_starts_the_childs_at_the_same_time_in_
     project = game(page(script, body), "seen")
     quick, shown = (observe(project, make_trace(60), None, shots) for shots in ([], range(2, 60, 3)))
     assert all(run.final_state for run in quick.values())
+    assert quick["chromium"].untamed == {"transitions of an inherited style on elements within each other"}
     assert {row: run.final_state for row, run in shown.items()} == {row: run.final_state for row, run in quick.items()}
 
 

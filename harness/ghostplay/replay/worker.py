@@ -41,7 +41,7 @@ class Unfinished(CouldNotRun):
 class BrowserWorker:
     """One thread at a time may use it, but any may close it."""
 
-    why_silent = "it may loop forever"
+    why_silent = "it may loop forever, or need a longer `[replay] timeout`"
     """The likely cause when a page stops answering."""
 
     def __init__(

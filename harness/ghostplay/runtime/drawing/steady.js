@@ -41,8 +41,10 @@ export function steadySource(context, args) {
  * @param {any} context @param {Record<string, any>} natives @param {Function} paint @param {unknown[]} args
  */
 export function paintSteadily(context, natives, paint, args) {
+  // Six numbers are taken much sooner than the matrix itself.
+  const { a, b, c, d, e, f } = context.getTransform();
   natives.save.value.call(context);
-  natives.setTransform.value.call(context, context.getTransform());
+  natives.setTransform.value.call(context, a, b, c, d, e, f);
   try {
     paint.apply(context, args);
   } finally {

@@ -1,6 +1,7 @@
 // Names an event's target so that another run can find it: `#board/div[2]/canvas`.
 // A path starts at an id or a root. `frame` enters an iframe's document, and `shadow` a shadow root.
 import { dom } from "../kernel/dom.js";
+import { reportOnce } from "../kernel/link.js";
 
 /** @import { MouseEntry } from "../protocol.js" */
 
@@ -129,9 +130,16 @@ function boxNow(target, recorded) {
 /** How far the last target had moved. A drag that leaves it keeps that offset, and so does all around a canvas. */
 let shift = [0, 0];
 let wasCanvas = false;
+/** Engines round a layout differently, by up to this many pixels. That is no move. */
+const ROUNDING = 1 / 16;
 
 /** @param {number} axis @param {number} value @param {number[]} box  As recorded. @param {number[]} now */
 function shiftAlong(axis, value, box, now) {
+  const moves = [axis, axis + 2].map((at) => Math.abs(now[at] - box[at]) || 0);
+  if (Math.max(...moves) <= ROUNDING) {
+    if (moves[0] || moves[1]) reportOnce("traits", "newly-tamed");
+    return 0;
+  }
   const stretch = box[axis + 2] && now[axis + 2] ? now[axis + 2] / box[axis + 2] : 1;
   return now[axis] - box[axis] + (value - box[axis]) * (stretch - 1);
 }

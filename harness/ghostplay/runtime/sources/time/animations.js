@@ -2,7 +2,7 @@
 
 import { clock } from "../../kernel/clock.js";
 import { dom } from "../../kernel/dom.js";
-import { reportOnce } from "../../kernel/link.js";
+import { reportOnce, wasReported } from "../../kernel/link.js";
 import { soon } from "../../kernel/loads.js";
 import { listen, withhold } from "../../kernel/patch.js";
 import { addStep } from "../../kernel/phases.js";
@@ -36,11 +36,21 @@ const SLACK_MS = 0.01;
 const ROUNDING_MS = 1;
 // Each step of a transition of these may start one on the element's children.
 const INHERITED = /^(color|font|visibility|line-|letter-|word-|text-|fill|stroke|caret|--)/;
+const NESTED = "transitions of an inherited style on elements within each other";
 
 /** @param {Animation} animation */
 function silence(animation) {
   seen.add(animation);
   endings.silence(animation);
+}
+
+/** Once the inner one has ended, Chromium starts the next at a time that depends on its real frames. @param {any} inner */
+function noticeNesting({ transitionProperty, effect: { target } }) {
+  if (wasReported("untamed", NESTED)) return;
+  for (const { transitionProperty: property, effect } of running.keys()) {
+    const isAround = property === transitionProperty && effect.target !== target && effect.target?.contains(target);
+    if (isAround) return reportOnce("untamed", NESTED);
+  }
 }
 
 /** Pause it, as only a paused animation is the same in every engine whatever real time passes. @param {any} animation */
@@ -57,6 +67,7 @@ export function take(animation) {
   natives.pause.value.call(animation);
   // A seek completes the pause at once.
   natives.currentTime.set.call(animation, position);
+  if (isFresh && INHERITED.test(animation.transitionProperty)) noticeNesting(animation);
   // Firefox may start a transition from where real time would have taken the one that it replaces, unless that one
   // has another timeline than the document's.
   if (isFresh && "transitionProperty" in animation && "mozInnerScreenX" in self)
