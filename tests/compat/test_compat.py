@@ -120,8 +120,9 @@ def test_a_proof_names_the_size_by_which_a_row_plays_differently(game):
     ]
 
 
-def test_where_engines_break_lines_and_how_they_set_bullets_passes(game):
+def test_where_engines_break_lines_and_how_they_set_bullets_and_control_characters_passes(game):
     body = f"<ul style='width: 200px'>{'<li>Press P to pause/continue-again' * 8}</ul><h1>Start</h1>"
+    body = f"<h1>\x90\x8d\x81 Left</h1>{body}"
     project = game(page("", body))
     save_trace(project, "play", make_trace(8))
     assert [result.outcome for result in project.compat()] == ["alike"] * 3

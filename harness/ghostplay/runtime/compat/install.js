@@ -5,7 +5,7 @@ import { report } from "../kernel/link.js";
 import { addStep } from "../kernel/phases.js";
 import { shownTexts, tidied, written } from "../route/texts.js";
 import { reportLackingStyles, watchFeatures } from "./features.js";
-import { makeTextPlain } from "./plain-text.js";
+import { dropControlCharacters, makeTextPlain } from "./plain-text.js";
 import { watchSizes } from "./sizes.js";
 
 /** For the page and each iframe. @param {import("../kernel/boot.js").Realm} realm */
@@ -18,6 +18,7 @@ export function installCompat(realm) {
   if (options.plain_font) makeTextPlain(realm);
   if (realm !== self) return;
   addStep("screenshot", "compat", () => {
+    if (options.plain_font) dropControlCharacters();
     for (const text of new Set([...shownTexts(), ...written.texts])) report("shown_texts", [clock.frame, tidied(text)]);
     return reportLackingStyles();
   });

@@ -1,7 +1,7 @@
 // Takes fonts out of the picture. Elements all get one font, and text on a canvas becomes a bar in its place and colour.
 import { noteCall } from "../drawing/calls.js";
 import { options } from "../kernel/boot.js";
-import { adoptedSheets } from "../kernel/dom.js";
+import { adoptedSheets, dom } from "../kernel/dom.js";
 import { override, wrap, wrapConstructor } from "../kernel/patch.js";
 
 // Some engines round letters and lines to whole pixels, so all are made to. They also break lines at other places.
@@ -84,6 +84,17 @@ export function makeTextPlain(realm) {
             if (width > 0) rectangle.call(this, left, top, width, HEIGHT * em);
           },
       );
+    }
+  }
+}
+
+/** A page in the wrong encoding has control characters, for which one engine shows a box and another nothing. */
+export function dropControlCharacters() {
+  for (const root of dom.roots) {
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+      const plain = text.nodeValue?.replace(/[\x80-\x9f]/g, "") ?? "";
+      if (plain !== text.nodeValue && text.parentElement?.checkVisibility()) text.nodeValue = plain;
     }
   }
 }
