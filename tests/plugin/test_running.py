@@ -158,6 +158,16 @@ def one_at_a_time(ghostplay_project):
     assert done.status == 0 and len(done.ends) == 3, done.output
 
 
+def test_an_update_proves_ahead_but_writes_no_goldens_for_tests_that_never_run(folder):
+    first, broken, last = (folder / "recordings" / name for name in NAMES)
+    (broken / "trace.jsonl").write_text("no trace", encoding="utf-8")
+    for recording in (first, last):
+        (recording / "golden.json").unlink()
+    done = run(folder, "-x", "--ghostplay-update", "--ghostplay-row", "chromium")
+    assert done.status == 1 and "1 failed, 1 passed" in done.output, done.output
+    assert [(recording / "golden.json").exists() for recording in (first, last)] == [True, False]
+
+
 def test_workers_update_each_recording_once_and_together(folder, open_project):
     """Worker-by-worker updates would each see one row, and so could not see that rows disagree."""
     plant_bug(folder)
@@ -165,14 +175,14 @@ def test_workers_update_each_recording_once_and_together(folder, open_project):
     with (folder / "game/index.html").open("a") as game:
         game.write(f"<script>{quirk}</script>")
     conftest = """
-from ghostplay import Project
+from ghostplay.pytest_plugin import suite
 
-def counted(self, names, rows, update=Project.update, **more):
+def counted(pool, recording, rows, force, start=suite.start_update):
     with open("updates.txt", "a", encoding="utf-8") as log:
-        log.write(f"{names[0].name} {len(rows)}\\n")
-    return update(self, names, rows, **more)
+        log.write(f"{recording.name} {len(rows)}\\n")
+    return start(pool, recording, rows, force)
 
-Project.update = counted
+suite.start_update = counted
 """
     write_files(folder, {"conftest.py": conftest, "pytest.ini": "[pytest]\ntestpaths = game\n"})
     before = snapshot(folder / "recordings/第二关")

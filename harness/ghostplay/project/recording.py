@@ -18,7 +18,7 @@ from ghostplay.replay.machine import examine_machine
 from ghostplay.replay.proof import Proof
 from ghostplay.replay.recordings import Recording
 from ghostplay.replay.update import LiveRun
-from ghostplay.replay.updating import update_all
+from ghostplay.replay.updating import start_update
 from ghostplay.reports.formatting import explain
 from ghostplay.trace.schema import Header
 
@@ -135,7 +135,7 @@ class Recordings(ProjectCore):
             is_short = live.run.frames < recording.trace.frames
             return recorder.continued(live, [(row, proof.run) for row, proof in proofs.items()]) if is_short else live
 
-        return heard(update_all(self.pool, [recording], self.rows(rows), live=whole), on_result)
+        return heard(start_update(self.pool, recording, self.rows(rows), live=whole), on_result)
 
     def _recording_row(self, named: str | None, rows: list[str]) -> str:
         local = [row for row in rows if self.config.rows[row].engine == "chromium" and not self.config.rows[row].remote]

@@ -3,8 +3,9 @@
 import hashlib
 import inspect
 from collections import defaultdict
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import copy
 from itertools import groupby, takewhile
 from pathlib import Path
@@ -23,8 +24,9 @@ from ghostplay.errors import BadInput, GhostplayError
 from ghostplay.project import CellKey, Project
 from ghostplay.protocol.options import Options
 from ghostplay.pytest_plugin.cells import CellTest
-from ghostplay.replay.recordings import Recording, check_tags, has_tag
+from ghostplay.replay.recordings import Recording, check_tags, has_tag, with_traces_read
 from ghostplay.replay.rows import choose_rows
+from ghostplay.replay.updating import start_update
 
 
 class Suite:
@@ -35,6 +37,7 @@ class Suite:
         self._project: Project | None = None
         self._game: Game | None = None
         self._started: dict[CellKey, Future[Result]] = {}
+        self._proving: dict[Recording, Iterator[Result]] = {}
         self._updated: dict[Recording, dict[str, Result]] = {}
         self._per_test_fixtures: set[str] = set()
         self._chosen_rows: defaultdict[Recording, list[str]] = defaultdict(list)
@@ -93,7 +96,7 @@ class Suite:
             self._start(test, project)
         return self._started.pop(test.cell).result()
 
-    def _start(self, test: CellTest, project: Project) -> None:
+    def _upcoming(self, test: CellTest, project: Project) -> list[CellKey]:
         """pytest runs one test at a time, so the replays that come next run in the background meanwhile."""
         # A worker is not told what it runs next, and a fixture that is set up for each test must come before it.
         is_alone = self._is_worker or not self._per_test_fixtures.isdisjoint(test.fixturenames)
@@ -102,25 +105,33 @@ class Suite:
         root = test.recording.folder.parent
         alike = takewhile(lambda item: isinstance(item, CellTest) and item.recording.folder.parent == root, following)
         ahead = [item.cell for item in alike if isinstance(item, CellTest) and item.row in project.config.rows]
-        for recording, cells in groupby([test.cell, *ahead], lambda cell: cell[0]):
-            try:
+        return [test.cell, *ahead]
+
+    def _start(self, test: CellTest, project: Project) -> None:
+        for recording, cells in groupby(self._upcoming(test, project), lambda cell: cell[0]):
+            with _failing_in_turn(recording, test):
                 self._started |= project.start_cells([cell for cell in cells if cell not in self._started], Options())
-            except GhostplayError:
-                # A bad file fails its own tests, when their turn comes.
-                if recording == test.recording:
-                    raise
 
     def _update(self, test: CellTest, project: Project, scratch: Path) -> dict[str, Result]:
         """All chosen rows of a recording are proven together, by the first worker to reach any of them."""
-        rows = [row for row in self._chosen_rows[test.recording] if row in project.config.rows]
         name = hashlib.sha256(bytes(test.recording.folder)).hexdigest()[:16]
         # The workers' temporary folders lie side by side in one that belongs to this run.
         notice = (scratch.parent if self._is_worker else scratch) / f"ghostplay-{name}.json"
         with FileLock(notice.with_suffix(".lock")):
             if not notice.exists():
-                results = project.update([test.recording], rows, force=self._config.getoption("--ghostplay-force"))
-                files.replace(notice, msgspec.json.encode(results))
+                if test.recording not in self._proving:
+                    self._start_proofs(test, project)
+                files.replace(notice, msgspec.json.encode(list(self._proving.pop(test.recording))))
         return {result.browser: result for result in msgspec.json.decode(notice.read_bytes(), type=list[Result])}
+
+    def _start_proofs(self, test: CellTest, project: Project) -> None:
+        force = self._config.getoption("--ghostplay-force")
+        for recording in dict.fromkeys(recording for recording, _ in self._upcoming(test, project)):
+            if recording in self._proving or recording in self._updated:
+                continue
+            rows = [row for row in self._chosen_rows[recording] if row in project.config.rows]
+            with _failing_in_turn(recording, test):
+                self._proving[recording] = start_update(project.pool, with_traces_read([recording])[0], rows, force)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         """In a repository with several games, a tag need only be known to one."""
@@ -165,6 +176,11 @@ class Suite:
         return report
 
     def pytest_sessionfinish(self) -> None:
-        project, self._project, self._started = self._project, None, {}
+        project, self._project, self._started, self._proving = self._project, None, {}, {}
         if project:
             project.close()
+
+
+def _failing_in_turn(recording: Recording, test: CellTest) -> AbstractContextManager[None]:
+    """A bad file fails its own tests, when their turn comes."""
+    return nullcontext() if recording == test.recording else suppress(GhostplayError)
