@@ -8,12 +8,14 @@ import pytest
 
 from ghostplay import BadInput, Project
 from ghostplay.compat.result import compat_status
+from ghostplay.protocol.options import Options
 from support.projects import (
     add_to_config,
     agreed_state,
     assert_matched,
     ghostplay,
     make_trace,
+    observe,
     page,
     save_trace,
     write_game,
@@ -147,3 +149,11 @@ def test_a_font_that_the_game_reads_back_does_not_part_the_engines(game):
       fonts.push(pen.font = pen.font);"""
     project = game(page(script, BODY), "fonts")
     assert agreed_state(project, make_trace(1)) == ['bold 12px Fixedsys, "Lucida Console", "8bit", serif']
+
+
+def test_the_sizes_of_images_are_told_apart_by_their_files(game):
+    files = {f"{side}.svg": f'<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="5"/>' for side in (9, 32)}
+    script = "onload = () => [...document.images].map((image) => image.naturalWidth)"
+    project = game(files | {"index.html": page(script, '<img src="9.svg"><img src="32.svg">')})
+    (run,) = observe(project, make_trace(1), Options(compat=True), rows=["chromium"]).values()
+    assert dict(run.sizes).items() >= {("img[/9.svg].naturalWidth", 9), ("img[/32.svg].naturalWidth", 32)}

@@ -39,12 +39,18 @@ const withFont = (svg, encode = String) =>
   svg.replace(SVG_END, `${encode(`<style>*{${options.plain_font}}</style>`)}$&`);
 
 /** @param {unknown} url */
-const plainUrl = (url) =>
-  String(url).replace(
-    SVG_URL,
-    (_, head, data) =>
-      head + (/;base64,$/i.test(head) ? btoa(withFont(atob(data))) : withFont(data, encodeURIComponent)),
-  );
+function plainUrl(url) {
+  try {
+    return String(url).replace(
+      SVG_URL,
+      (_, head, data) =>
+        head + (/;base64,$/i.test(head) ? btoa(withFont(atob(data))) : withFont(data, encodeURIComponent)),
+    );
+  } catch {
+    // What is wrong with its base64 is for the browser to say.
+    return url;
+  }
+}
 
 /** The server does the same for those that are files. @param {import("../kernel/boot.js").Realm} realm */
 function makeImagesPlain(realm) {

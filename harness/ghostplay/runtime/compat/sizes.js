@@ -4,13 +4,15 @@ import { hashText } from "../kernel/hash.js";
 import { report } from "../kernel/link.js";
 import { afterCall, override } from "../kernel/patch.js";
 
-const MOST = 100;
+const MOST = 400;
 const MEMBERS = {
   Element: ["clientWidth", "clientHeight", "scrollWidth", "scrollHeight"],
   HTMLElement: ["offsetWidth", "offsetHeight", "offsetLeft", "offsetTop"],
   HTMLImageElement: ["naturalWidth", "naturalHeight", "width", "height"],
 };
 const told = new Set();
+/** @type {WeakMap<Element, string>} */
+const labels = new WeakMap();
 
 /** A game has many images without an id, which engines need not be asked about in one order. @param {Element & {src?: any}} element */
 function labelOf({ localName, id, src }) {
@@ -21,7 +23,8 @@ function labelOf({ localName, id, src }) {
 /** Only the first reading of each. @param {Element} element @param {string} member @param {number} size */
 function note(element, member, size) {
   if (observer.reading || told.size >= MOST) return;
-  const name = `${labelOf(element)}.${member}`.toWellFormed();
+  if (!labels.has(element)) labels.set(element, labelOf(element));
+  const name = `${labels.get(element)}.${member}`.toWellFormed();
   // The runtime, too, reads sizes, to deliver input.
   if (told.has(name) || !/\/\/[^/]*\/(?!__ghostplay\/)/.test(String(new Error().stack))) return;
   told.add(name);
