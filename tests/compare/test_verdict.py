@@ -168,6 +168,8 @@ CAUSES = {
     "an old golden never saw toJSON": (run_of(score=2, traits=["newer-state-form"]), {}, 1, "format"),
     "an old golden had fences in real time": (run_of(score=2, traits=["newly-tamed"]), {}, 1, "format"),
     "a new golden had them tamed": (run_of(score=2, traits=["newly-tamed"]), {}, 2, "regression"),
+    "an old golden kept an earlier frame's paint": (run_of(picture=12, traits=["newly-painted"]), {}, 1, "format"),
+    "such paint does not explain another state": (run_of(score=2, traits=["newly-painted"]), {}, 1, "regression"),
     "a new golden has seen toJSON": (run_of(score=2, traits=["newer-state-form"]), {}, 2, "regression"),
     "the engine's own arithmetic": (run_of(score=2), {"mode": "native"}, 2, "native"),
     "a new row with another locale": (run_of(score=2), {"row": "new", "departures": ["locale"]}, 2, "setup"),

@@ -24,6 +24,7 @@ def test_engines_whose_states_disagree_write_nothing(runner):
         results = runner.update()
     assert [(r.outcome, r.first_bad_frame) for r in results] == [("matched", None), ("diverged", 10), ("matched", None)]
     assert "x: 40 -> 50" in explain(results[1])
+    assert explain(results[1]).count("The engines disagree") == 1
     assert not any(result.wrote_goldens for result in results)
     assert golden.read_bytes() == before
 

@@ -11,13 +11,14 @@ from ghostplay.goldens.images import decode
 
 _DOT = 2
 """Pictures are compared in dots of this many CSS pixels a side, which evens out their smoothing."""
-# Steps that carry a colour to the last pixel of its dot, and to all dots that are up to two away.
-_IN_A_DOT, _NEAR = [(1, 0), (0, 1)], [(1, 0), (-1, 0), (0, 1), (0, -1)] * 2
+_REACH = 2
+"""A shift by this many dots passes."""
+# Steps that carry a colour to the last pixel of its dot, and to all dots within reach.
+_IN_A_DOT, _NEAR = [(1, 0), (0, 1)], [(1, 0), (-1, 0), (0, 1), (0, -1)] * _REACH
 # A small area must differ strongly, and a large one only a little: levels of 255, and the least dots of such a patch.
 _NOTICED = ((48, 12), (14, 2500))
 _CELL = 8
 """Marks belong to one patch if their squares of this many dots touch."""
-_RIM = 2
 _SAME_COLOURS = 0.75
 
 _Area = tuple[int, int, int, int]
@@ -103,7 +104,7 @@ def _patches(marks: Image.Image) -> Iterator[tuple[int, _Area]]:
 
 def _is_rim(area: _Area, size: tuple[int, int]) -> bool:
     """What lies along an edge of one picture may be just beyond that of the other."""
-    return min(area[2], area[3], size[0] - area[0], size[1] - area[1]) <= _RIM
+    return min(area[2], area[3], size[0] - area[0], size[1] - area[1]) <= _REACH
 
 
 def _joined(one: _Area, other: _Area) -> _Area:

@@ -19,6 +19,7 @@ from ghostplay.protocol.boot import Boot, Hunt
 from ghostplay.protocol.options import Options
 from ghostplay.server import network
 from ghostplay.server.bundle import bundle, worker_script
+from ghostplay.server.games import is_hidden
 from ghostplay.server.rewriting.edits import edited
 from ghostplay.server.rewriting.pages import ascii_compatible, page_edits
 from ghostplay.server.rewriting.scripts import rewrite_script
@@ -72,12 +73,9 @@ def _private(config: Config) -> list[Path]:
 
 
 def _game_files(root: Path, left_out: set[Path]) -> Iterator[Path]:
-    """As the server has them: nothing hidden, and nothing that a link leads to outside."""
-
     def belongs(path: Path) -> bool:
         real = path.resolve()
-        is_inside = real.is_relative_to(root) and not any(part[0] == "." for part in real.relative_to(root).parts)
-        return is_inside and path.name[0] != "." and real not in left_out
+        return not is_hidden(root, path.name, real) and real not in left_out
 
     for folder, inner, names in os.walk(root):
         inner[:] = [name for name in inner if belongs(Path(folder, name)) and not (Path(folder, name) / _OURS).exists()]

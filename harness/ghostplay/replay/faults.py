@@ -12,7 +12,7 @@ _OWN_WORDS = ("Error", "string", "object")
 _OPENING = 8
 _WORKER = "WorkerError"
 # The runtime refuses each request for a permission, which a bare browser may leave open for ever.
-_REFUSAL = "NotAllowedError"
+_REFUSAL = "NotAllowedError", "Permission denied"
 
 Gist = tuple[str, str]
 """An error's name, and its message without numbers and URLs."""
@@ -30,7 +30,7 @@ class Faults:
     @classmethod
     def of(cls, run: Observation, frames: int) -> "Faults":
         """The first of each kind, within so many frames."""
-        errors = (error for error in run.errors[::-1] if error.frame <= frames and error.name != _REFUSAL)
+        errors = (e for e in run.errors[::-1] if e.frame <= frames and (e.name, e.message) != _REFUSAL)
         return cls(
             {gist(error.name, error.message): error for error in errors},
             {load.path: load for load in run.failed_loads[::-1] if load.frame <= frames},

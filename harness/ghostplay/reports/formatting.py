@@ -54,7 +54,9 @@ def cause(result: Result) -> str:
         return ""
     alike = [f"It is the same on {', '.join(diagnosis.agreeing_rows)}."] * bool(diagnosis.agreeing_rows)
     unlike = [f"It is not so on {', '.join(diagnosis.differing_rows)}."] * bool(diagnosis.differing_rows)
-    return " ".join([_CAUSES[diagnosis.cause], *alike, *unlike])
+    told = _CAUSES[diagnosis.cause]
+    is_news = not result.message.startswith(told.partition(":")[0])
+    return " ".join([*[told] * is_news, *alike, *unlike])
 
 
 def sections(result: Result) -> list[Section]:

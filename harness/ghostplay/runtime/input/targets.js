@@ -135,9 +135,9 @@ const ROUNDING = 1 / 16;
 
 /** @param {number} axis @param {number} value @param {number[]} box  As recorded. @param {number[]} now */
 function shiftAlong(axis, value, box, now) {
-  const moves = [axis, axis + 2].map((at) => Math.abs(now[at] - box[at]) || 0);
-  if (Math.max(...moves) <= ROUNDING) {
-    if (moves[0] || moves[1]) reportOnce("traits", "newly-tamed");
+  const move = Math.max(Math.abs(now[axis] - box[axis]) || 0, Math.abs(now[axis + 2] - box[axis + 2]) || 0);
+  if (move <= ROUNDING) {
+    if (move) reportOnce("traits", "newly-tamed");
     return 0;
   }
   const stretch = box[axis + 2] && now[axis + 2] ? now[axis + 2] / box[axis + 2] : 1;

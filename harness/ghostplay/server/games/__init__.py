@@ -68,15 +68,20 @@ def base_path(config: Config) -> str:
     return (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
 
 
+def is_hidden(root: Path, name: str, real: Path) -> bool:
+    """A game's folder gives out nothing whose name starts with a dot, and nothing that a link leads to outside."""
+    return not real.is_relative_to(root) or any(
+        part.startswith(".") for part in (*name.split("/"), *real.relative_to(root).parts)
+    )
+
+
 def _folder_app(root: Path, results: Path, headers: dict[str, str]) -> WSGIApplication:
     @Request.application
     def serve(request: Request) -> Response:
         name = request.path[1:] + ("index.html" if request.path.endswith("/") else "")
         joined = "\0" not in name and safe_join(str(root), name)
         path = Path(joined).resolve() if joined else root.parent
-        hidden = not path.is_relative_to(root) or any(
-            part.startswith(".") for part in (*name.split("/"), *path.relative_to(root).parts)
-        )
+        hidden = is_hidden(root, name, path)
         # Unlike Path's, these answer for a name that is too long.
         if not hidden and isdir(path):  # noqa: PTH112
             return append_slash_redirect(request.environ, 302)

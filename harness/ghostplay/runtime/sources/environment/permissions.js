@@ -24,7 +24,7 @@ function answerWith(owner, name, answer) {
 export function installPermissions(realm) {
   for (const [kind, names] of Object.entries(REFUSED)) {
     for (const name of names) {
-      // `replay/faults.py` knows a refusal by this name.
+      // `replay/faults.py` knows a refusal by these words.
       const refuse = () => inTurn(name, real.Promise.reject(new realm.DOMException(DENIED, "NotAllowedError")));
       answerWith(realm[kind]?.prototype, name, refuse);
     }
