@@ -9,6 +9,7 @@ import pytest
 from ghostplay import BadInput, Project
 from ghostplay.compat.result import compat_status
 from ghostplay.protocol.options import Options
+from sources.site import MADE
 from support.projects import (
     add_to_config,
     agreed_state,
@@ -157,3 +158,20 @@ def test_the_sizes_of_images_are_told_apart_by_their_files(game):
     project = game(files | {"index.html": page(script, '<img src="9.svg"><img src="32.svg">')})
     (run,) = observe(project, make_trace(1), Options(compat=True), rows=["chromium"]).values()
     assert dict(run.sizes).items() >= {("img[/9.svg].naturalWidth", 9), ("img[/32.svg].naturalWidth", 32)}
+
+
+def test_a_sound_that_one_engine_cannot_decode_replays_everywhere_and_is_named_as_silent(game):
+    script = """const audio = new AudioContext();
+      fetch("hit.wav").then((answer) => answer.arrayBuffer()).then((bytes) => audio.decodeAudioData(bytes))
+        .then((buffer) => {
+          const source = new AudioBufferSourceNode(audio, { buffer });
+          source.connect(audio.destination); source.start();
+        });"""
+    project = game({"index.html": page(script), "hit.wav": MADE["half.wav"][1] + bytes(2)})
+    with project.author("play", rows=["chromium"]) as play:
+        play.run(20)
+    runs = observe(project, project.recording("play").trace)
+    assert runs["webkit"].facts["sound"] == runs["chromium"].facts["sound"] != []
+    (result,) = (result for result in project.compat() if result.outcome == "differs")
+    assert (result.browser, [seen.kind for seen in result.differences]) == ("webkit", ["silent"])
+    assert "a codec" in result.causes[0]

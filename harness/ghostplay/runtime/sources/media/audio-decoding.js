@@ -9,6 +9,20 @@ import { silencer } from "../../kernel/silence.js";
 
 /** @import { Realm } from "../../kernel/boot.js" */
 
+/**
+ * For a sound that cannot be decoded here. A browser built for testing may lack a codec that players have, and a
+ * replay is silent anyway.
+ * @param {BaseAudioContext} context @param {string} key
+ */
+function standIn(context, key) {
+  if (options.compat) reportOnce("lacks", "a codec for a sound that `decodeAudioData` is given");
+  if (!isRecorded(key) || options.compat) return undefined;
+  const [duration] = reading(key, () => [0]);
+  const silence = context.createBuffer(2, Math.max(1, Math.round(duration * context.sampleRate)), context.sampleRate);
+  pin(silence, "duration", duration);
+  return silence;
+}
+
 /** @param {Realm} realm */
 export function installAudioDecoding(realm) {
   wrap(
@@ -19,17 +33,16 @@ export function installAudioDecoding(realm) {
         const key = `decodeAudioData ${bytes?.byteLength}`;
         const result = inTurn("decodeAudioData()", native.call(this, bytes)).then(
           (/** @type {AudioBuffer} */ buffer) => {
+            // WebKitGTK gets no samples out of some WAV files that end in spare bytes.
+            const silence = !buffer.length && standIn(this, key);
+            if (silence) reportOnce("traits", "newly-tamed");
             // Decoders pad and resample differently.
-            pin(buffer, "duration", reading(key, () => [buffer.duration])[0]);
-            return buffer;
+            else pin(buffer, "duration", reading(key, () => [buffer.duration])[0]);
+            return silence || buffer;
           },
           (error) => {
-            if (options.compat) reportOnce("lacks", "a codec for a sound that `decodeAudioData` is given");
-            if (!isRecorded(key) || options.compat) throw error;
-            // A browser built for testing may lack a codec that players have, and a replay is silent anyway.
-            const [duration] = reading(key, () => [0]);
-            const silence = this.createBuffer(2, Math.max(1, Math.round(duration * this.sampleRate)), this.sampleRate);
-            pin(silence, "duration", duration);
+            const silence = standIn(this, key);
+            if (!silence) throw error;
             return silence;
           },
         );
