@@ -41,12 +41,12 @@ def environment_of(checkout: Path) -> dict[str, str]:
     return os.environ | {"PYTHONPATH": os.pathsep.join(str(checkout / part) for part in ("harness", "web"))}
 
 
-def timed(command: Sequence[str], folder: Path, checkout: Path = ROOT) -> float:
+def timed(command: Sequence[str], folder: Path, checkout: Path = ROOT, status: int = 0) -> float:
     began = time.perf_counter()
     done = subprocess.run(
         command, cwd=folder, env=environment_of(checkout), capture_output=True, text=True, check=False
     )
-    if done.returncode:
+    if done.returncode != status:
         sys.exit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
     return time.perf_counter() - began
 
