@@ -1,5 +1,7 @@
 """A screenshot holds nothing that a browser has kept from its earlier real frames."""
 
+import pytest
+
 from ghostplay.goldens.images import decode
 from support.projects import make_trace, observe, page
 
@@ -30,3 +32,15 @@ def test_a_blur_takes_in_what_lies_beyond_the_window(game):
     canvas = '<canvas id="c" style="position: absolute; top: -60px; left: -60px; filter: blur(15px)"></canvas>'
     colours, runs = colours_at(game, (1, 1), canvas, "if (++frame > 10) pen.fillRect(0, 0, 300, 150)")
     assert {row: max(colour) < 10 for row, colour in colours.items()} == dict.fromkeys(runs, True)
+
+
+@pytest.mark.parametrize("transform", ["`scale(${1 + frame / 8})`", "`translate(${frame * 1.37}px)`"])
+def test_a_layer_is_drawn_as_it_now_is_whenever_it_was_first_seen(game, transform):
+    body = """<style>:root { transition: all 1s }</style><canvas id="c"></canvas>
+      <p id="coins" style="will-change: transform; width: 60px; margin: 0 200px">Coins</p>"""
+    change = f"coins.hidden = ++frame < 3; coins.style.transform = {transform}"
+    project = game(page(DRAWING.replace("EACH_FRAME", change), body), "document.getAnimations().length")
+    late, early = (observe(project, make_trace(20), screenshots=shots) for shots in ([20], [4, 20]))
+    for row, run in late.items():
+        assert len(decode(run.screenshots[20]).getcolors(10_000)) > 2
+        assert (row, run.screenshots[20], run.states) == (row, early[row].screenshots[20], early[row].states)

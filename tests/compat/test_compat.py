@@ -175,3 +175,11 @@ def test_a_sound_that_one_engine_cannot_decode_replays_everywhere_and_is_named_a
     (result,) = (result for result in project.compat() if result.outcome == "differs")
     assert (result.browser, [seen.kind for seen in result.differences]) == ("webkit", ["silent"])
     assert "a codec" in result.causes[0]
+
+
+def test_what_differs_only_in_the_plain_font_passes(game):
+    script = """const isPlain = getComputedStyle(box).fontFamily.includes("Mono");
+      if (isPlain && navigator.userAgent.includes("Firefox")) box.style.marginLeft = "90px";"""
+    project = game(page(script, '<div id="box" style="width: 40px; height: 40px; background: red"></div>'))
+    save_trace(project, "play", make_trace(2))
+    assert [result.outcome for result in project.compat()] == ["alike"] * 3

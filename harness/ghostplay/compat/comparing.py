@@ -14,7 +14,8 @@ from ghostplay import files
 from ghostplay.compare.comparison import Comparison
 from ghostplay.compare.expected import Expected
 from ghostplay.compare.result import Suspect
-from ghostplay.compat.contrasts import Seen, causes_of, contrasts
+from ghostplay.compat.contrasts import Seen, causes_of, contrasts, doubtful_frames
+from ghostplay.compat.looks import Look
 from ghostplay.compat.result import Compatibility, Contrast
 from ghostplay.errors import CouldNotRun
 from ghostplay.protocol.observation import Observation
@@ -59,14 +60,15 @@ class _Group:
             usual = min(
                 seen, key=lambda row: sum(bool(between(*sorted((row, other)))) for other in seen if other != row)
             )
-            found = {row: between(row, usual) for row in seen if row != usual}
-            pictures = self._picture({usual, *(row for row in found if found[row])}, itertools.chain(*found.values()))
-            results = [self._result(seen[row], seen[usual], found.get(row, []), pictures) for row in seen]
+            results = [self._result(seen[row], seen[usual], between(row, usual)) for row in seen]
         failed = partial(Compatibility, recording=self._recording.name, outcome="error")
         return [*results, *(failed(browser=row, message=problem) for row, problem in self._problems.items())]
 
     def _survey(self) -> dict[str, Seen]:
-        """Screenshots at even steps, and then in the stretches between them where the rows draw differently."""
+        """Screenshots at even steps, and then in the stretches between them where the rows draw differently.
+
+        Those that seem to differ are taken again with the game's own fonts.
+        """
         trace = self._recording.trace
         even = {*screenshot_frames(trace), *(-(-step * trace.frames // _EVEN_SHOTS) for step in range(1, _EVEN_SHOTS))}
         runs = self._replay(self._cells, _PLAIN, even)
@@ -74,7 +76,11 @@ class _Group:
             for row, run in self._replay(runs, _PLAIN, aimed).items():
                 runs[row].screenshots |= run.screenshots
                 runs[row].shown_texts += run.shown_texts
-        return {row: Seen(row, run, self._cells[row].screen.scale) for row, run in runs.items()}
+        seen = {row: Seen(row, run, self._cells[row].screen.scale) for row, run in runs.items()}
+        if doubtful := doubtful_frames(seen.values()):
+            for row, run in self._replay(seen, replace(_PLAIN, plain_font=""), doubtful).items():
+                seen[row].own_looks = {frame: Look(png, seen[row].scale) for frame, png in run.screenshots.items()}
+        return {row: one for row, one in seen.items() if row not in self._problems}
 
     def _replay(self, rows: Iterable[str], options: Options, shots: set[int]) -> dict[str, Observation]:
         def observe(worker: BrowserWorker) -> Observation:
@@ -93,23 +99,15 @@ class _Group:
                 self._problems[row] = str(error)
         return runs
 
-    def _picture(self, rows: set[str], found: Iterable[Contrast]) -> dict[tuple[str, int], str]:
-        """People are shown the game with its own fonts."""
-        frames = {contrast.frame for contrast in found if not contrast.is_heard}
-        paths = {}
-        for row, run in self._replay(rows if frames else (), replace(_PLAIN, plain_font=""), frames).items():
-            for frame, png in run.screenshots.items():
-                path = _folder_for(self._cells[row]) / f"{quote(row, safe=' ')}-{frame}.png"
-                files.replace(path, png)
-                paths[row, frame] = str(path)
-        return paths
+    def _save(self, seen: Seen, frame: int) -> str:
+        path = _folder_for(self._cells[seen.row]) / f"{quote(seen.row, safe=' ')}-{frame}.png"
+        files.replace(path, seen.own_looks[frame].png)
+        return str(path)
 
-    def _result(
-        self, here: Seen, there: Seen, found: list[Contrast], pictures: dict[tuple[str, int], str]
-    ) -> Compatibility:
+    def _result(self, here: Seen, there: Seen, found: list[Contrast]) -> Compatibility:
         def pictured(contrast: Contrast) -> Contrast:
-            keys = ((side.row, contrast.frame) for side in (here, there) if not contrast.is_heard)
-            return replace(contrast, pictures={key[0]: pictures[key] for key in keys if key in pictures})
+            sides = () if contrast.is_heard else (here, there)
+            return replace(contrast, pictures={side.row: self._save(side, contrast.frame) for side in sides})
 
         return Compatibility(
             recording=self._recording.name,

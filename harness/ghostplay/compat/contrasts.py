@@ -1,9 +1,10 @@
 """Says what a player on one row sees or hears that one on another does not, and why. It needs no browser."""
 
+import itertools
 import json
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ghostplay.compare.engines import branching, lacking, other_sizes, own_errors
@@ -30,6 +31,8 @@ class Seen:
     row: str
     run: Observation
     scale: float
+    own_looks: dict[int, Look] = field(default_factory=dict)
+    """With the game's own fonts, as a player sees it. Only frames that seem to differ have one."""
 
     @cached_property
     def looks(self) -> dict[int, Look]:
@@ -53,14 +56,25 @@ def contrasts(here: Seen, there: Seen) -> list[Contrast]:
     return list(firsts.values())
 
 
+def doubtful_frames(rows: Iterable[Seen]) -> set[int]:
+    """Those in which any two rows seem to differ."""
+    return {
+        frame
+        for here, there in itertools.combinations(rows, 2)
+        for frame in here.looks.keys() & there.looks.keys()
+        if set(here.texts(frame)) != set(there.texts(frame)) or noticed(here.looks[frame], there.looks[frame])
+    }
+
+
 def _sights(here: Seen, there: Seen) -> Iterator[Contrast]:
-    for frame in sorted(here.looks.keys() & there.looks.keys()):
+    for frame in sorted(here.own_looks.keys() & there.own_looks.keys()):
         ours, theirs = here.texts(frame), there.texts(frame)
         sight = noticed(here.looks[frame], there.looks[frame])
         if set(ours) != set(theirs):
             message = f"It shows {_quoted(ours, theirs)}, and {there.row} shows {_quoted(theirs, ours)}"
             yield Contrast(kind="text", frame=frame, message=message, box=sight[1] if sight else None)
-        elif sight:
+        # The plain font may itself break a line, or move a thing, on one engine alone.
+        elif sight and noticed(here.own_looks[frame], there.own_looks[frame]):
             kind, (left, top, width, height) = sight
             message = f"{_SIGHTS[kind]}, within {width}×{height} at ({left}, {top})"
             yield Contrast(kind=kind, frame=frame, message=message, box=sight[1])

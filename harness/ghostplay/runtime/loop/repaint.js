@@ -1,6 +1,7 @@
 // A browser keeps parts of what it painted in earlier real frames, which come at other times in each run.
 // These make a screenshot depend on the page as it is now.
 import { adoptedSheets, dom } from "../kernel/dom.js";
+import { isChromium } from "../kernel/engine.js";
 import { reportOnce } from "../kernel/link.js";
 import { addStep } from "../kernel/phases.js";
 import { real } from "../kernel/real.js";
@@ -15,6 +16,8 @@ const FAINT = {
   ...{ backgroundImage: "none", borderStyle: "none", outlineStyle: "none", boxShadow: "none", filter: "none" },
   ...{ borderRadius: "0", padding: "0", objectFit: "fill" },
 };
+const LAYERED =
+  /will-change:[^;]*(transform|scale|translate|rotate)|preserve-3d|perspective|(3d|translateZ|rotate[XY])\(/i;
 
 /** A browser begins a real frame only once the last one has been sent to its window. */
 export function presented() {
@@ -71,8 +74,6 @@ function noteBackgrounds() {
 
 /** Chromium paints a canvas's plain background into its layer, and leaves it there when the background has changed. */
 async function wipeBackgrounds() {
-  // The wait for this step begins with a freeze, which is not to find our animations.
-  await undefined;
   const changed = [...backgrounds].filter(([, seen]) => seen.size > 1).map(([canvas]) => canvas);
   if (!changed.length) return;
   const restore = restyle(changed, FAINT);
@@ -83,7 +84,33 @@ async function wipeBackgrounds() {
   noteBackgrounds();
 }
 
+/** @param {Document | ShadowRoot} root */
+function hasLayers(root) {
+  const inline = Array.from(root.querySelectorAll("[style]"), (element) => element.getAttribute("style"));
+  return LAYERED.test(rulesIn(root) + inline.join());
+}
+
+/** Chromium draws a layer at the scale and the part of a pixel that it first saw it at, until it has been invisible. */
+async function dropLayers() {
+  if (!dom.roots.some(hasLayers)) return;
+  reportOnce("traits", "newly-painted");
+  const [sheets, sheet] = [adoptedSheets(document), new CSSStyleSheet()];
+  const sudden = "transition-duration: 0s !important; transition-delay: 0s !important";
+  sheet.replaceSync(`:root { opacity: 0 !important } :root { ${sudden} }`);
+  document.adoptedStyleSheets = [...sheets, sheet];
+  await presented();
+  sheet.deleteRule(0);
+  void document.documentElement.offsetWidth;
+  document.adoptedStyleSheets = sheets;
+}
+
 export function installRepaint() {
+  if (!isChromium) return;
   addStep("freeze", "backgrounds", noteBackgrounds);
-  addStep("screenshot", "backgrounds", wipeBackgrounds);
+  addStep("screenshot", "layers", async () => {
+    // The wait for this step begins with a freeze, which is not to find our animations.
+    await undefined;
+    await wipeBackgrounds();
+    await dropLayers();
+  });
 }

@@ -1,6 +1,7 @@
 // What a game can do to an audio or video element, and ask of it. `media.js` keeps the playback behind it.
 import { recording } from "../../kernel/boot.js";
 import { dom } from "../../kernel/dom.js";
+import { isWebKit } from "../../kernel/engine.js";
 import { inTurn } from "../../kernel/loads.js";
 import { override, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { addStep } from "../../kernel/phases.js";
@@ -32,7 +33,7 @@ const ANSWERS = {
 };
 
 /** WebKitGTK holds the page's `load` back for three seconds for a sound that is not preloaded. @param {Document} document */
-const wouldStall = (document) => "webkitConvertPointFromNodeToPage" in self && document.readyState !== "complete";
+const wouldStall = (document) => isWebKit && document.readyState !== "complete";
 
 /** @param {Realm} realm */
 function tameControls(realm) {

@@ -2,6 +2,7 @@
 
 import { clock } from "../../kernel/clock.js";
 import { dom } from "../../kernel/dom.js";
+import { isFirefox } from "../../kernel/engine.js";
 import { reportOnce, wasReported } from "../../kernel/link.js";
 import { soon } from "../../kernel/loads.js";
 import { listen, withhold } from "../../kernel/patch.js";
@@ -70,8 +71,7 @@ export function take(animation) {
   if (isFresh && INHERITED.test(animation.transitionProperty)) noticeNesting(animation);
   // Firefox may start a transition from where real time would have taken the one that it replaces, unless that one
   // has another timeline than the document's.
-  if (isFresh && "transitionProperty" in animation && "mozInnerScreenX" in self)
-    animation.timeline = new DocumentTimeline();
+  if (isFresh && "transitionProperty" in animation && isFirefox) animation.timeline = new DocumentTimeline();
 }
 
 /** Once paused by a script, a CSS animation no longer obeys `animation-play-state` by itself. @param {any} animation */
