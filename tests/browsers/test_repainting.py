@@ -34,13 +34,19 @@ def test_a_blur_takes_in_what_lies_beyond_the_window(game):
     assert {row: max(colour) < 10 for row, colour in colours.items()} == dict.fromkeys(runs, True)
 
 
-@pytest.mark.parametrize("transform", ["`scale(${1 + frame / 8})`", "`translate(${frame * 1.37}px)`"])
-def test_a_layer_is_drawn_as_it_now_is_whenever_it_was_first_seen(game, transform):
-    body = """<style>:root { transition: all 1s }</style><canvas id="c"></canvas>
-      <p id="coins" style="will-change: transform; width: 60px; margin: 0 200px">Coins</p>"""
-    change = f"coins.hidden = ++frame < 3; coins.style.transform = {transform}"
+@pytest.mark.parametrize(
+    ("style", "move"),
+    [
+        ("will-change: transform", "transform = `scale(${1 + frame / 8})`"),
+        ("animation: fade 1s; position: relative; border-radius: 5px", "left = `${frame * 0.29}px`"),
+    ],
+)
+def test_a_layer_is_drawn_as_it_now_is_whenever_it_was_first_seen(game, style, move):
+    body = f"""<style>:root {{ transition: all 1s }} @keyframes fade {{ to {{ opacity: 0.5 }} }}</style>
+      <canvas id="c"></canvas><p id="coins" style="{style}; width: 60px; margin: 0 200px; border: solid">Coins</p>"""
+    change = f"coins.hidden = ++frame < 3; coins.style.{move}"
     project = game(page(DRAWING.replace("EACH_FRAME", change), body), "document.getAnimations().length")
-    late, early = (observe(project, make_trace(20), screenshots=shots) for shots in ([20], [4, 20]))
+    late, early = (observe(project, make_trace(20), screenshots=shots) for shots in ([20], [4, 12, 19, 20]))
     for row, run in late.items():
         assert len(decode(run.screenshots[20]).getcolors(10_000)) > 2
         assert (row, run.screenshots[20], run.states) == (row, early[row].screenshots[20], early[row].states)

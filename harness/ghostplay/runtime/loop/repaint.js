@@ -87,7 +87,7 @@ async function wipeBackgrounds() {
 /** @param {Document | ShadowRoot} root */
 function hasLayers(root) {
   const inline = Array.from(root.querySelectorAll("[style]"), (element) => element.getAttribute("style"));
-  return LAYERED.test(rulesIn(root) + inline.join());
+  return root.getAnimations().length > 0 || LAYERED.test(rulesIn(root) + inline.join());
 }
 
 /** Chromium draws a layer at the scale and the part of a pixel that it first saw it at, until it has been invisible. */
