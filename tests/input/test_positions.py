@@ -1,6 +1,6 @@
 """Positions follow their target where an engine lays the page out differently."""
 
-from support.projects import agreed_state, make_trace, page
+from support.projects import agreed_state, make_trace, observe, page
 
 BODY = """<canvas id="board" width="200" height="100" style="position: absolute"></canvas>
   <button id="buy" style="position: absolute; top: 250px"></button>"""
@@ -51,3 +51,18 @@ def test_a_box_that_an_engine_rounds_otherwise_moves_no_press(game):
     script = 'board.style.cssText += "left: 100px; top: 0"; var seen; onpointerdown = (e) => { seen = e.clientX };'
     press = {"frame": 1, "type": "pointerdown", "target": "#board", "x": 180, "y": 50, "box": [100, 0, 199.984375, 100]}
     assert agreed_state(game(page(script, BODY), "seen"), make_trace(1, [press])) == 180
+
+
+def test_text_that_fonts_put_elsewhere_moves_only_a_press_that_would_miss_it(game):
+    body = """<canvas style="position: absolute; left: 90px; top: 0"></canvas>
+      <button id="start" style="position: absolute; top: 20px; width: 80px; height: 40px">Start</button>"""
+    script = """start.style.left = /Firefox/.test(navigator.userAgent) ? "110px" : "100px";
+      var seen = [];
+      onpointermove = onpointerdown = (e) => seen.push(e.clientX);"""
+    steps = [("pointermove", 102), ("pointerdown", 150), ("pointerdown", 102)]
+    events = [
+        {"frame": frame, "type": kind, "target": "#start", "x": x, "y": 40, "box": [100, 20]}
+        for frame, (kind, x) in enumerate(steps, 1)
+    ]
+    runs = observe(game(page(script, body), "seen"), make_trace(3, events))
+    assert [run.final_state for run in runs.values()] == [[102, 150, 102], [102, 150, 112], [102, 150, 102]]

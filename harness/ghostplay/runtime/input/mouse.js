@@ -3,7 +3,8 @@ import { options, recording } from "../kernel/boot.js";
 import { reportOnce } from "../kernel/link.js";
 import { listen, pin, wrap } from "../kernel/patch.js";
 import { answerFromEntry, commonInit, installKind, modifiersOf } from "./capture.js";
-import { boxOf, follows, nodeAt, pathOf } from "./targets.js";
+import { follows } from "./positions.js";
+import { boxOf, nodeAt, pathOf } from "./targets.js";
 
 /**
  * @import { OpenRealm, Realm } from "../kernel/boot.js"

@@ -3,8 +3,9 @@ import { boot } from "../kernel/boot.js";
 import { addHandlers, listen, override, pin, wrap } from "../kernel/patch.js";
 import { answerFromEntry, commonInit, ENTRY, hear, installKind, modifiersOf } from "./capture.js";
 import { receivers } from "./deliver.js";
+import { follows } from "./positions.js";
 import { checkPress } from "./presses.js";
-import { boxOf, follows, nodeAt, pathOf, realmOf } from "./targets.js";
+import { boxOf, nodeAt, pathOf, realmOf } from "./targets.js";
 
 /**
  * @import { Realm } from "../kernel/boot.js"

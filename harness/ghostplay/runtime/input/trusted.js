@@ -5,7 +5,8 @@ import { listen } from "../kernel/patch.js";
 import { real } from "../kernel/real.js";
 import { capture } from "./capture.js";
 import { receivers } from "./deliver.js";
-import { follows, nodeAt, realmOf } from "./targets.js";
+import { follows } from "./positions.js";
+import { nodeAt, realmOf } from "./targets.js";
 
 /**
  * @import { Steps } from "../kernel/boot.js"
