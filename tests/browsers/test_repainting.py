@@ -1,6 +1,9 @@
 """A screenshot holds nothing that a browser has kept from its earlier real frames."""
 
+import io
+
 import pytest
+from PIL import Image
 
 from ghostplay.goldens.images import decode
 from support.projects import make_trace, observe, page
@@ -50,3 +53,18 @@ def test_a_layer_is_drawn_as_it_now_is_whenever_it_was_first_seen(game, style, m
     for row, run in late.items():
         assert len(decode(run.screenshots[20]).getcolors(10_000)) > 2
         assert (row, run.screenshots[20], run.states) == (row, early[row].screenshots[20], early[row].states)
+
+
+@pytest.mark.parametrize("kind", ["gif", "png", "webp"])
+def test_an_animated_image_shows_its_first_frame_and_a_script_gets_all_of_it(game, kind):
+    first, second = (Image.new("RGB", (20, 20), colour) for colour in ("red", "blue"))
+    first.save(file := io.BytesIO(), kind, save_all=True, append_images=[second], duration=[20, 60_000], lossless=True)
+    script = f"var size; fetch('a.{kind}').then((answer) => answer.blob()).then((blob) => {{ size = blob.size }})"
+    body = f'<div style="background: url(a.{kind}); height: 20px"></div><img src="a.{kind}">'
+    project = game({"index.html": page(script, body), f"a.{kind}": file.getvalue()}, "size")
+    # The second run has the browser's cache.
+    for _ in range(2):
+        for row, run in observe(project, make_trace(20), screenshots=range(4, 21, 4)).items():
+            colours = [decode(run.screenshots[20]).getpixel((9, y)) for y in (9, 29)]
+            assert (row, colours, run.untamed) == (row, [(255, 0, 0)] * 2, set())
+            assert run.final_state == len(file.getvalue())

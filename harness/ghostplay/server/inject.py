@@ -20,6 +20,7 @@ from ghostplay.server.rewriting.pages import ascii_compatible, declared_charset,
 from ghostplay.server.rewriting.positions import script_shifts, shifts_of
 from ghostplay.server.session import Session
 from ghostplay.server.source import note_served
+from ghostplay.server.still_images import stop_animation
 
 RUNTIME_PATH = bundle.RUNTIME_PATH
 _WORKER = re.compile(r"[?&]__ghostplay=(classic|module)$")
@@ -82,6 +83,8 @@ def answer(request: Request, session: Session) -> Response:
         is_image = kind.startswith(("image/", "font/")) or kind == "application/octet-stream"
         known = hashlib.sha1(request.path.encode() + response.get_data()).hexdigest()[:12] if is_image else ""
         session.files[request.full_path] = known
+        if is_image and not session.is_recording and stop_animation(request, response):
+            session.observation.traits.add("newly-painted")
         if is_restyled:
             _set_font(response, session.options.plain_font)
         if session.rewriter.has_probes and kind.endswith("script"):

@@ -68,7 +68,7 @@ class Session:
         self.timeout = config.replay.timeout
         """Seconds for which the page may be silent, unless it waits for a load."""
         self._why_silent = why_silent
-        self._on_batch = on_batch
+        self._on_batch, self.is_recording = on_batch, bool(on_batch)
         self._token, self.id = secrets.token_urlsafe(16), secrets.token_hex(6)
         self.address = f"{self._token}/{self.id}"
         self._lock = threading.Lock()
@@ -84,7 +84,7 @@ class Session:
         return Boot(
             id=self.id,
             token=self._token,
-            mode="record" if self._on_batch else "replay",
+            mode="record" if self.is_recording else "replay",
             header=self.trace.header,
             options=self.options,
             state=self.config.game.state,

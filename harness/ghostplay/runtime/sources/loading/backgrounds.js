@@ -41,8 +41,9 @@ function pictureReady() {
   const urls = new Set(dom.roots.flatMap((root) => [...urlsIn(root)]));
   const shown = dom.roots.flatMap((root) => [...root.querySelectorAll("img")]);
   const images = [...shown, ...Array.from(urls, (url) => copyOf(url))];
-  if (images.some(({ src }) => /\.(gif|apng)($|[?#])/i.test(src)))
-    reportOnce("untamed", "a GIF or APNG, if it is animated");
+  // The server stops those that it serves.
+  if (images.some(({ src }) => !src.startsWith(self.origin) && /\.(gif|apng)($|[?#])|^data:image\/gif/i.test(src)))
+    reportOnce("untamed", "a GIF or APNG in a data URL or from another host, if it is animated");
   if (images.some(({ src }) => /\.svg($|[?#])|^data:image\/svg/i.test(src)))
     reportOnce("untamed", "an SVG image, if it is animated");
   return real.Promise.allSettled(images.map((image) => decode.call(image)));
