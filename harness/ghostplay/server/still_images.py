@@ -23,7 +23,7 @@ def first_frame(file: bytes) -> bytes | None:
 
 
 def stop_animation(request: Request, response: Response) -> bool:
-    """Whether it was stopped. A script that asks for the bytes gets them all, so the browser may keep neither answer."""
+    """Whether it was stopped. A script that asks gets the whole file, so the browser must keep neither answer."""
     if not (still := first_frame(response.get_data())):
         return False
     response.headers["Cache-Control"] = "no-store"
