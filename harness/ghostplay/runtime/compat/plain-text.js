@@ -4,7 +4,8 @@ import { options } from "../kernel/boot.js";
 import { adoptedSheets, dom } from "../kernel/dom.js";
 import { override, wrap, wrapConstructor } from "../kernel/patch.js";
 
-// Some engines round letters and lines to whole pixels, so all are made to. They also break lines at other places.
+// Some engines round letters and lines to whole pixels, so all are made to. They also break lines at other places,
+// and make up small capitals in other sizes.
 // Each engine also has a look of its own for controls, and for what an outside host was not allowed to send.
 // A layer yields to all that the game says.
 const STYLE = `
@@ -12,6 +13,7 @@ const STYLE = `
     ${options.plain_font};
     letter-spacing: calc(round(0.5em, 1px) - 1ch) !important;
     line-height: round(1.25em, 1px) !important;
+    font-variant: normal !important;
     line-break: anywhere !important;
     outline: none !important;
   }
