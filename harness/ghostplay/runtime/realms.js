@@ -228,7 +228,7 @@ export function tame(realm) {
   pin(realm, "__ghostplayTame", tame);
   offerDetour(realm);
   install(realm, EVERYWHERE);
-  if (!realm.document) return;
+  if (!realm.document) return installWebgl(realm);
   install(realm, IN_WINDOWS);
   dom.roots = dom.roots.filter((root) => root.nodeType !== 9 || /** @type {Document} */ (root).defaultView);
   watch(realm.document);

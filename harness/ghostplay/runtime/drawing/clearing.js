@@ -1,6 +1,5 @@
 // The runtime's own clearing of WebGL buffers, which the game's settings neither affect nor show.
 
-import { clock } from "../kernel/clock.js";
 import { reportOnce } from "../kernel/link.js";
 import { MARKER_COLOURS } from "./markers.js";
 
@@ -41,12 +40,12 @@ function unhindered(gl, clear) {
 /**
  * The browser clears at real frames, which do not line up with virtual ones. So it is told to keep the buffer, and
  * that clearing is done here.
- * @param {WebGLRenderingContext} gl
+ * @param {WebGLRenderingContext} gl @param {number} frame
  */
-export function clearOncePerFrame(gl) {
+export function clearOncePerFrame(gl, frame) {
   const last = cleared.get(gl);
-  if (last === undefined || last === clock.frame) return;
-  cleared.set(gl, clock.frame);
+  if (last === undefined || last === frame) return;
+  cleared.set(gl, frame);
   unhindered(gl, (call) => {
     call("disable", gl.SCISSOR_TEST);
     call("clearColor", 0, 0, 0, 0);

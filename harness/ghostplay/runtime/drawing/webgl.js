@@ -1,8 +1,10 @@
 // The drawing oracle for WebGL.
 
+import { clock } from "../kernel/clock.js";
 import { hashText } from "../kernel/hash.js";
 import { reportOnce } from "../kernel/link.js";
 import { wrap } from "../kernel/patch.js";
+import { page } from "../sources/threads/workers.js";
 import { noteCall } from "./calls.js";
 import { cleared, clearOncePerFrame, coverWithMarker, natives } from "./clearing.js";
 import { makeStale, markIfStale } from "./markers.js";
@@ -38,7 +40,7 @@ function leavesOut(gl) {
     return true;
   }
   markContext(gl);
-  if (!target) clearOncePerFrame(gl);
+  if (!target) clearOncePerFrame(gl, clock.frame);
   return false;
 }
 
@@ -86,16 +88,36 @@ function hashMethods(owner, context) {
   }
 }
 
-/** @param {any} prototype */
-function tameQueries(prototype) {
-  noteReads(prototype, ["readPixels", "getBufferSubData", "getQueryParameter"]);
+/** A worker's calls are hashed elsewhere, and none is left out. @param {any} owner @param {object} [context] */
+function clearBeforePainting(owner, context) {
+  const members = Object.getOwnPropertyDescriptors(context ? Object.getPrototypeOf(owner) : owner);
+  natives.set(owner, members);
+  for (const name of Object.keys(members)) {
+    const prelude = PAINTS.test(name)
+      ? (/** @type {WebGLRenderingContext} */ gl) => targets.get(gl) || clearOncePerFrame(gl, page.frame)
+      : /^(bind|delete)Framebuffer/.test(name) && preludeOf(name);
+    if (!prelude) continue;
+    wrap(
+      owner,
+      name,
+      (native) =>
+        function (...args) {
+          prelude(context ?? this, args);
+          return native.apply(this, args);
+        },
+    );
+  }
+}
+
+/** @param {any} prototype @param {typeof hashMethods} follow */
+function tameExtensions(prototype, follow) {
   wrap(
     prototype,
     "getExtension",
     (native) =>
       function (name) {
         const extension = HIDDEN_EXTENSIONS.test(name) ? null : native.call(this, name);
-        if (extension && !extensions.has(extension)) hashMethods(extension, this);
+        if (extension && !extensions.has(extension)) follow(extension, this);
         if (extension) extensions.add(extension);
         return extension;
       },
@@ -112,7 +134,8 @@ function tameQueries(prototype) {
 
 /** @param {import("../kernel/boot.js").Realm} realm */
 export function installWebgl(realm) {
-  let hashed = false;
+  const follow = realm.document ? hashMethods : clearBeforePainting;
+  let isFollowed = false;
   for (const Canvas of [realm.HTMLCanvasElement, realm.OffscreenCanvas]) {
     wrap(
       Canvas?.prototype,
@@ -121,11 +144,13 @@ export function installWebgl(realm) {
         function (kind, attributes) {
           if (!/webgl/.test(kind)) return native.call(this, kind, attributes);
           // Wrapping several hundred methods is left until a page wants them.
-          for (const Context of hashed ? [] : [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
-            if (Context) hashMethods(Context.prototype);
-            tameQueries(Context?.prototype);
+          for (const Context of isFollowed ? [] : [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
+            if (!Context) continue;
+            follow(Context.prototype);
+            noteReads(Context.prototype, ["readPixels", "getBufferSubData", "getQueryParameter"]);
+            tameExtensions(Context.prototype, follow);
           }
-          hashed = true;
+          isFollowed = true;
           // Without its buffer a screenshot may be blank. CI machines draw in software, which counts as a caveat.
           const context = native.call(this, kind, {
             ...attributes,

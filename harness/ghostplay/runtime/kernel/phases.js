@@ -30,7 +30,7 @@ const ORDER = /** @type {const} */ ({
   // The frame is over. Time and the random stream stand still while these read the page.
   observe: ["gamepads", "digests", "oracles", "invariants", "route", "inspection", "faults", "recovery", "features"],
   // Each resolves once a screenshot would show all that the page asked for.
-  screenshot: ["markers", "images", "videos", "layers", "compat"],
+  screenshot: ["markers", "images", "videos", "workers", "layers", "compat"],
 });
 
 /**

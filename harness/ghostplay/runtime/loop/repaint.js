@@ -6,6 +6,7 @@ import { reportOnce } from "../kernel/link.js";
 import { addStep } from "../kernel/phases.js";
 import { real } from "../kernel/real.js";
 import { rulesIn } from "../sources/loading/backgrounds.js";
+import { hasPainters, paintersShown } from "../sources/threads/workers.js";
 
 const styleOf = self.getComputedStyle?.bind(self);
 const { animate } = self.Element?.prototype ?? {};
@@ -104,7 +105,15 @@ async function dropLayers() {
   document.adoptedStyleSheets = sheets;
 }
 
+/** What a worker paints goes to the window in that worker's real frames, which the page's do not wait for. */
+export async function showWorkers() {
+  if (!hasPainters()) return;
+  await paintersShown();
+  await presented();
+}
+
 export function installRepaint() {
+  addStep("screenshot", "workers", showWorkers);
   if (!isChromium) return;
   addStep("freeze", "backgrounds", noteBackgrounds);
   addStep("screenshot", "layers", async () => {

@@ -8,7 +8,9 @@ import { real } from "../kernel/real.js";
 import { forwardCalls } from "../sources/threads/calls.js";
 import { land, ship } from "../sources/threads/ports.js";
 import { isA, transferOf } from "../sources/threads/transfers.js";
+import { page } from "../sources/threads/workers.js";
 import { paint, wantsPaint } from "../sources/time/timers.js";
+import { presented, showWorkers } from "./repaint.js";
 
 /** @import { Reply, Turn, TurnReport } from "../sources/threads/workers.js" */
 
@@ -34,12 +36,12 @@ export function serveTurns() {
   let isFree = false;
   function report(now = clock.now) {
     const due = Math.min(nextDue(), hasPending() || wantsPaint() ? now + frameMs : Infinity);
-    const untamed = seal()
-      .splice(0)
-      .flatMap((batch) => batch.untamed ?? []);
+    const batches = seal().splice(0);
+    const untamed = batches.flatMap((batch) => batch.untamed ?? []);
+    const traits = batches.flatMap((batch) => batch.traits ?? []);
     const sent = replies.splice(0);
     const transfer = sent.flatMap((reply) => ("transfer" in reply ? reply.transfer : []));
-    post({ replies: sent, due, closed, isFree, untamed }, transfer);
+    post({ replies: sent, due, closed, isFree, untamed, traits }, transfer);
   }
   /** A thread that blocks would wait for the page, while the page waits for the end of its turn. */
   function runFree() {
@@ -80,7 +82,16 @@ export function serveTurns() {
           wake = () => resolve(undefined);
         });
       }
-      const { now, message, answered } = /** @type {Turn} */ (turns.shift());
+      const { now, frame, message, answered, show } = /** @type {Turn} */ (turns.shift());
+      if (show) {
+        // In Chromium a worker's own worker has no frames, and refuses to wait for one.
+        yield showWorkers()
+          .then(presented)
+          .catch(() => {});
+        post({ replies: [], due: Infinity, closed, isFree, untamed: [] }, []);
+        continue;
+      }
+      page.frame = frame;
       yield* advanceTo(now);
       if (now - painted >= frameMs / 2) {
         painted = now;

@@ -9,15 +9,17 @@ import { fire, listen, wrap, wrapConstructor } from "../../kernel/patch.js";
 import { real } from "../../kernel/real.js";
 import { makeCall } from "./calls.js";
 import { land, ship } from "./ports.js";
-import { transferOf } from "./transfers.js";
+import { isA, transferOf } from "./transfers.js";
 
 /** @import { Realm } from "../../kernel/boot.js" */
 
 /**
  * @import { Parcel } from "./ports.js"
- * @typedef {{now: number, message?: Parcel, answered?: import("./calls.js").Answered}} Turn  What the page posts to a worker.
+ * @typedef {NonNullable<import("../../protocol.js").Batch["traits"]>[number]} Trait
+ * @typedef {{now: number, frame: number, message?: Parcel, answered?: import("./calls.js").Answered, show?: boolean}} Turn
+ *   What the page posts to a worker. One that asks it to `show` its canvases runs none of the game's code.
  * @typedef {Parcel | {error: {message: string, lineno: number}} | {call: import("./calls.js").Call}} Reply
- * @typedef {{replies: Reply[], due: number, closed: boolean, isFree: boolean, untamed: string[]}} TurnReport
+ * @typedef {{replies: Reply[], due: number, closed: boolean, isFree: boolean, untamed: string[], traits?: Trait[]}} TurnReport
  *   What the worker posts back.
  *
  * @typedef {object} Link
@@ -32,10 +34,15 @@ import { transferOf } from "./transfers.js";
 
 /** @type {WeakMap<object, Link>} */
 const links = new WeakMap();
+/** Those that have been sent a canvas. @type {Set<Link>} */
+const painters = new Set();
 /** A game may revoke a worker's URL before our script in front of it has loaded it. @type {Map<string, Blob>} */
 const blobs = new Map();
 const { createObjectURL } = URL;
 let started = 0;
+/** Inside a worker, whose own clock counts turns: the page's frame in which this turn was given. */
+export const page = { frame: 0 };
+const moment = () => ({ now: clock.now, frame: boot.worker ? page.frame : clock.frame });
 
 /** @param {Worker} worker @returns {import("./ports.js").Carry} */
 const towards = (worker) => (parcel) => turn(worker, parcel);
@@ -44,6 +51,7 @@ const towards = (worker) => (parcel) => turn(worker, parcel);
 function* hear(worker, link, answer) {
   if (!answer || link.dead) return;
   for (const name of answer.untamed) reportOnce("untamed", name);
+  for (const trait of answer.traits ?? []) reportOnce("traits", trait);
   if (link.timer) link.timer.run = null;
   if (answer.due < Infinity) link.timer = after(Math.max(0, answer.due - clock.now), () => turn(worker));
   for (const reply of answer.replies) {
@@ -62,7 +70,8 @@ function* hear(worker, link, answer) {
 function turn(worker, message, answered) {
   const link = /** @type {Link} */ (links.get(worker));
   if (link.closed) return;
-  link.post({ now: clock.now, message, answered }, message?.transfer ?? []);
+  if (message?.transfer.some(isA("OffscreenCanvas"))) painters.add(link);
+  link.post({ ...moment(), message, answered }, message?.transfer ?? []);
   if (link.isFree) return;
   /** @type {TurnReport | undefined} */
   let answer;
@@ -70,6 +79,19 @@ function turn(worker, message, answered) {
     answer = given;
   });
   whenDone("a worker", done, () => hear(worker, link, answer), true);
+}
+
+export const hasPainters = () => painters.size > 0;
+
+/** Resolves once the workers have ended the turns that they were given, and have sent off what they painted. */
+export function paintersShown() {
+  /** @param {Link} link */
+  const shown = (link) =>
+    new real.Promise((resolve) => {
+      link.waiting.push(resolve);
+      link.post({ ...moment(), show: true }, []);
+    });
+  return real.Promise.all([...painters].filter((link) => !link.closed && !link.isFree).map(shown));
 }
 
 /** @param {Link} link */
