@@ -44,6 +44,14 @@ WORKERS = {
         const inner = new Worker("flat.js");
         onmessage = ({ data }) => inner.postMessage(data, data.getContext ? [data] : []);
     """,
+    "growing.js": """
+        importScripts("flat.js");
+        const paint = onmessage;
+        onmessage = (event) => {
+          if (x) x.canvas.width = x.canvas.height = event.data;
+          paint(event);
+        };
+    """,
     "deep.js": """
         let x;
         onmessage = ({ data }) => {
@@ -91,3 +99,13 @@ def test_a_screenshot_shows_all_that_a_worker_was_asked_to_paint(tmp_path, monke
 def test_a_workers_webgl_buffer_is_cleared_in_each_virtual_frame(tmp_path, row):
     images = screenshots(tmp_path, row, "columns.js", [10, 20, 30])
     assert [[x for x in range(40) if image.getpixel((x, 20)) == (0, 0, 0)] for image in images] == [[10], [20], [30]]
+
+
+@pytest.mark.parametrize("row", ENGINES)
+def test_the_size_that_a_worker_gives_its_canvas_is_no_part_of_the_markup(game, row):
+    script = PAGE.replace("WORKER", "growing.js").replace("SEND", "send()")
+    body = '<canvas width="40" style="width: 40px; height: 40px"></canvas>'
+    with game({"index.html": page(script, body), **WORKERS}).pool.worker(row) as browser:
+        # A screenshot lets real frames pass, in which the browser writes the size into the element.
+        run = browser.observe(make_trace(4), None, [1, 2, 3])
+    assert len(set(run.digests["markup"])) == 1

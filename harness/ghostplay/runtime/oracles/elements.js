@@ -10,13 +10,14 @@ import { animationsHash, commandsHash, watchCommands } from "./elements/commands
 import { pictureOf } from "./elements/display.js";
 import { reportChanges, startFacts } from "./elements/facts.js";
 import { forgetStale } from "./elements/looks.js";
-import { treeHash } from "./elements/markup.js";
+import { treeHash, watchHandOvers } from "./elements/markup.js";
 import { sheetsHash, watchSheets } from "./elements/sheets.js";
 
 defineOracle("elements", (realm, reportFact) => {
   watchBlobs(realm);
   watchSheets(realm);
   watchCommands(realm);
+  watchHandOvers(realm);
   if (realm !== self) return;
   watchChanges();
   if (options.pictures) startFacts(reportFact);

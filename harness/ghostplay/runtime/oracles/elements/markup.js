@@ -1,6 +1,7 @@
 // A hash of the tree, its attributes and its text. Each node keeps its own, so a change costs only the path above it.
 import { shadowRoots } from "../../input/targets.js";
 import { hashText, mix } from "../../kernel/hash.js";
+import { afterCall } from "../../kernel/patch.js";
 import { hashSteady } from "./addresses.js";
 import { changes, holderOf } from "./changes.js";
 
@@ -15,10 +16,25 @@ const trees = new WeakMap();
 /** @type {WeakMap<Element, number>} */
 const tags = new WeakMap();
 
+/** The size attributes of each canvas when it was handed over. @type {WeakMap<Element, Map<string, string | null>>} */
+const handedOver = new WeakMap();
+
+/** The browser writes an offscreen canvas's size into its element, in real time. @param {import("../../kernel/boot.js").Realm} realm */
+export function watchHandOvers(realm) {
+  afterCall(realm.HTMLCanvasElement.prototype, "transferControlToOffscreen", (/** @type {Element} */ canvas) =>
+    handedOver.set(canvas, new Map(["width", "height"].map((name) => [name, canvas.getAttribute(name)]))),
+  );
+}
+
 /** @param {Element} element */
 function tagHash(element) {
   let hash = hashText(element.localName);
+  const sizes = handedOver.get(element);
+  for (const [name, value] of sizes ?? []) {
+    if (value !== null) hash = (hash + mix(hashText(name), hashSteady(value))) | 0;
+  }
   for (const name of element.getAttributeNames()) {
+    if (sizes?.has(name)) continue;
     // A handler's code does not show, any more than a script's.
     const value = name.startsWith("on") && name in element ? "" : (element.getAttribute(name) ?? "");
     if (!UNSTEADY.test(name)) hash = (hash + mix(hashText(name), hashSteady(value))) | 0;
