@@ -4,7 +4,6 @@ import math
 import re
 import shutil
 import socket
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -22,6 +21,7 @@ from ghostplay.browsers.discovery import NAMES, Build
 from ghostplay.browsers.display import browser_environment
 from ghostplay.browsers.driver import Launch
 from ghostplay.browsers.process_group import ProcessGroup
+from ghostplay.browsers.webkit_features import feature_flags
 from ghostplay.errors import CouldNotRun
 
 _BROWSER_NAMES = {"chromium": "chrome", "firefox": "firefox", "webkit": "MiniBrowser"}
@@ -39,9 +39,6 @@ _MINIBROWSER = [
     "--enable-webgl=true",
     "--media-playback-requires-user-gesture=false",
 ]
-# Safari has this, and an engine that draws in a worker stays blank without it.
-_WORKER_WEBGL = "AllowWebGLInWorkers"
-_feature_lists: dict[str, bytes] = {}
 _UNWATCHED = {
     # Xvfb has no graphics card, and painting directly is cheaper than emulating one.
     "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
@@ -138,23 +135,13 @@ class WebDriverSession:
         if not (env.get("DISPLAY") or env.get("WAYLAND_DISPLAY")):
             raise CouldNotRun("WebKitGTK needs a display, and Xvfb was not found. Run `ghostplay install`.")
         env |= {"GDK_SCALE": str(math.ceil(scale)), "GDK_DPI_SCALE": "1"} | ({} if launch.headed else _UNWATCHED)
-        if _has_feature(str(self._build.executable), _WORKER_WEBGL, env, launch.timeout):
-            self._features = [f"--features=+{_WORKER_WEBGL}"]
+        self._features = feature_flags(str(self._build.executable), env, launch.timeout)
         with socket.socket() as probe:
             probe.bind((network_block.HOST, 0))
             port = probe.getsockname()[1]
         process_group.start([server, f"--host={network_block.HOST}", f"--port={port}"], env)
         process_group.await_ready(server, lambda: _listening(port), launch.timeout)
         return f"http://{network_block.HOST}:{port}"
-
-
-def _has_feature(executable: str, name: str, env: dict[str, str], timeout: float) -> bool:
-    """A MiniBrowser does not start when it is asked for a feature that it does not know."""
-    if executable not in _feature_lists:
-        with suppress(OSError, subprocess.TimeoutExpired):
-            asked = subprocess.run([executable, "--features=help"], env=env, capture_output=True, timeout=timeout)
-            _feature_lists[executable] = asked.stdout
-    return name.encode() in _feature_lists.get(executable, b"").split()
 
 
 def _listening(port: int) -> bool:
