@@ -68,3 +68,25 @@ def test_an_animated_image_shows_its_first_frame_and_a_script_gets_all_of_it(gam
             colours = [decode(run.screenshots[20]).getpixel((9, y)) for y in (9, 29)]
             assert (row, colours, run.untamed) == (row, [(255, 0, 0)] * 2, set())
             assert run.final_state == len(file.getvalue())
+
+
+def test_a_framebuffer_that_stays_bound_is_left_alone_when_the_canvas_is_shown(game):
+    script = """const gl = c.getContext("webgl2", { antialias: false }), own = gl.createFramebuffer();
+      gl.bindFramebuffer(gl.FRAMEBUFFER, own);
+      for (const [format, place] of [[gl.RGBA8, gl.COLOR_ATTACHMENT0], [gl.DEPTH_COMPONENT16, gl.DEPTH_ATTACHMENT]]) {
+        const buffer = gl.createRenderbuffer();
+        gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
+        gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, format, 300, 150);
+        gl.framebufferRenderbuffer(gl.FRAMEBUFFER, place, gl.RENDERBUFFER, buffer);
+      }
+      let frame = 0;
+      (function draw() {
+        gl.clearColor(++frame < 10, frame >= 10, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT);
+        gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+        gl.blitFramebuffer(0, 0, 300, 150, 0, 0, 300, 150, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+        gl.bindFramebuffer(gl.FRAMEBUFFER, own);
+        requestAnimationFrame(draw);
+      })();"""
+    project = game(page(script, '<canvas id="c"></canvas>'), "gl.getParameter(gl.FRAMEBUFFER_BINDING) === own")
+    for row, run in observe(project, make_trace(20), screenshots=[5, 20]).items():
+        assert (row, decode(run.screenshots[20]).getpixel((9, 9)), run.final_state) == (row, (0, 255, 0), True)

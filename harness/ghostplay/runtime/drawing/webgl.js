@@ -5,6 +5,7 @@ import { hashText } from "../kernel/hash.js";
 import { reportOnce } from "../kernel/link.js";
 import { wrap } from "../kernel/patch.js";
 import { page } from "../sources/threads/workers.js";
+import { noteBinding, rebind, rebindForQueries, targets } from "./bindings.js";
 import { noteCall } from "./calls.js";
 import { cleared, clearOncePerFrame, coverWithMarker, natives } from "./clearing.js";
 import { makeStale, markIfStale } from "./markers.js";
@@ -15,12 +16,9 @@ const PAINTS = /^(clear$|clearBuffer|drawArrays|drawElements|drawRange|multiDraw
 // These pass on what a framebuffer holds, or change where it holds it.
 const REARRANGES = /^(framebuffer|renderbufferStorage|drawBuffers|generateMipmap|delete(Frame|Render)buffer)/;
 const QUERIES = /^(constructor|get|is|check|clientWait|finish|flush|readPixels)/;
-const READ_FRAMEBUFFER = 0x8ca8;
 // Its answers come in real time.
 const HIDDEN_EXTENSIONS = /parallel_shader_compile|disjoint_timer_query/;
 
-/** Each context's bound framebuffer. @type {WeakMap<object, object | null>} */
-const targets = new WeakMap();
 const extensions = new WeakSet();
 /** Contexts whose drawing also writes to buffers, where no marker can stand in for it. */
 const feedingBack = new WeakSet();
@@ -51,7 +49,7 @@ function leavePaintOut(surface, gl, target) {
 
 /** What must happen before a call that does not paint. @param {string} name @returns {((gl: any, args: any[]) => unknown) | undefined} */
 function preludeOf(name) {
-  if (name === "bindFramebuffer") return (gl, [slot, target]) => slot === READ_FRAMEBUFFER || targets.set(gl, target);
+  if (name === "bindFramebuffer") return noteBinding;
   if (name === "beginTransformFeedback") return (gl) => feedingBack.add(gl);
   if (name === "endTransformFeedback") return (gl) => feedingBack.delete(gl);
   if (/^copyTex/.test(name)) return markContext;
@@ -79,6 +77,7 @@ function hashMethods(owner, context) {
       name,
       (native) =>
         function (...args) {
+          rebind(context ?? this);
           noteCall(context ?? this, name, code, ranged ? ranged(args, context ?? this) : args);
           if (prelude) prelude(context ?? this, args);
           if (paints && leavesOut(context ?? this)) return;
@@ -147,6 +146,7 @@ export function installWebgl(realm) {
           for (const Context of isFollowed ? [] : [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
             if (!Context) continue;
             follow(Context.prototype);
+            rebindForQueries(Context.prototype);
             noteReads(Context.prototype, ["readPixels", "getBufferSubData", "getQueryParameter"]);
             tameExtensions(Context.prototype, follow);
           }
