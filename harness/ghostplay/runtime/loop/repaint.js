@@ -108,6 +108,7 @@ async function dropLayers() {
 /** What a worker paints goes to the window in that worker's real frames, which the page's do not wait for. */
 export async function showWorkers() {
   if (!hasPainters()) return;
+  reportOnce("traits", "newly-painted");
   await paintersShown();
   await presented();
 }
