@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from support.projects import make_trace, observe, page
+from support.projects import agreed_state, make_trace, observe, page
 
 FLAT = 'const x = c.getContext("2d"), other = new OffscreenCanvas(9, 9).getContext("2d");'
 GL = 'const gl = c.getContext("webgl"), B = gl.ARRAY_BUFFER; gl.bindBuffer(B, gl.createBuffer());'
@@ -75,3 +75,13 @@ def test_text_does_not_depend_on_the_scale_of_the_run_before(game):
     project = game(page("", "<input value='green'>"))
     runs = [observe(project, make_trace(1, scale=scale), None, [1], ["chromium"]) for scale in (2, 1, 1)]
     assert runs[1]["chromium"].screenshots == runs[2]["chromium"].screenshots
+
+
+def test_a_number_that_a_canvas_was_given_reads_back_alike_on_every_engine(game):
+    script = """const pen = document.createElement("canvas").getContext("2d");
+      var seen = {};
+      for (const name of ["globalAlpha", "lineWidth", "miterLimit", "lineDashOffset", "shadowBlur", "shadowOffsetX"]) {
+        pen[name] = 0.1 + 0.2; pen.save(); pen[name] = 0.7; pen.restore(); pen[name] = NaN;
+        seen[name] = pen[name];
+      }"""
+    assert agreed_state(game(page(script), "seen"), make_trace(1))["globalAlpha"] == 0.1 + 0.2

@@ -1,7 +1,7 @@
 // The drawing oracle for Canvas 2D.
+import { isFirefox } from "../kernel/engine.js";
 import { keepStyle, stackStyles } from "../kernel/handles.js";
 import { hashText } from "../kernel/hash.js";
-import { reportOnce } from "../kernel/link.js";
 import { override, pin, wrap, wrapConstructor } from "../kernel/patch.js";
 import { reading } from "../kernel/readings.js";
 import { isLoading, pixelsOf } from "../sources/loading/images.js";
@@ -10,6 +10,7 @@ import { noteCall, noteSetting, numberOf } from "./calls.js";
 import { closeGaps, gapsOf, leavePaintOut, stackGaps } from "./gaps2d.js";
 import { watchLackingSettings } from "./lacking.js";
 import { installMarkers, markIfStale } from "./markers.js";
+import { readSettingsAlike } from "./settings.js";
 import { paintSteadily, steadySource } from "./steady.js";
 import { keepsPaths, noteReads, readBack, readPath, skips, surfaceOf } from "./surfaces.js";
 
@@ -18,8 +19,6 @@ const PATHS = /^(beginPath|closePath|arc|ellipse|rect|roundRect)$|To$/;
 const TRANSFORMS = /^(translate|rotate|scale|transform)$/;
 const PATH_CODE = hashText("Path2D");
 const QUERIES = /^(constructor|get|is|measureText|createImageData)/;
-const ONE_WORD = /^-?[a-z_\P{ASCII}][-\w\P{ASCII}]*$/iu;
-const GENERIC = /^(serif|sans-serif|monospace|cursive|fantasy|system-ui)$/i;
 const METRICS = [
   "width",
   "actualBoundingBoxLeft",
@@ -156,6 +155,7 @@ function hashMembers(prototype, isContext) {
   for (const [name, { value, set }] of Object.entries(natives)) {
     const code = hashText(name);
     if (set) {
+      const isRounded = isFirefox && name === "globalAlpha";
       override(
         prototype,
         name,
@@ -164,6 +164,7 @@ function hashMembers(prototype, isContext) {
           function (setting) {
             noteSetting(this, name, code, setting);
             if (name === "font") fonts.set(this, setting);
+            if (isRounded && setting >= 0 && setting <= 1) keepStyle(this, name, setting);
             if (typeof setting === "object" && setting) {
               keepStyle(this, name, setting);
               if (setting.setTransform) surfaceOf(this.canvas).pure = false;
@@ -177,26 +178,8 @@ function hashMembers(prototype, isContext) {
   }
 }
 
-/** As Chromium spells it: only a family whose name is not one word is in quotes. @param {string} font */
-const respelled = (font) =>
-  font.replace(/(?<=px |, )(?:"([^"\\]*)"|([^",]+))(?=, |$)/g, (family, quoted, bare) => {
-    const name = quoted ?? bare;
-    const spelled = !ONE_WORD.test(name) ? `"${name}"` : GENERIC.test(name) ? family : name;
-    if (spelled !== family) reportOnce("traits", "newly-tamed");
-    return spelled;
-  });
-
 /** @param {any} prototype */
 function tameQueries(prototype) {
-  // A game may set the font that it has read, and the digest must then be the same on every engine.
-  override(
-    prototype,
-    "font",
-    (native) =>
-      function () {
-        return respelled(native.call(this));
-      },
-  );
   noteReads(prototype, ["getImageData"], (context) => readBack(surfaceOf(context.canvas, true)));
   noteReads(prototype, ["isPointInPath", "isPointInStroke"], (context, [path]) => {
     if (typeof path !== "object") readPath(gapsIn(context).path);
@@ -221,6 +204,7 @@ export function installCanvas2d(realm) {
   for (const Context of [realm.CanvasRenderingContext2D, realm.OffscreenCanvasRenderingContext2D]) {
     hashMembers(Context?.prototype, true);
     tameQueries(Context?.prototype);
+    readSettingsAlike(Context?.prototype);
     watchLackingSettings(Context?.prototype);
   }
   installAreas(realm);

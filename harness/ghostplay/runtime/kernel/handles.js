@@ -4,7 +4,7 @@ import { wrap } from "./patch.js";
 
 /** @type {WeakMap<object, Set<object>>} */
 const parts = new WeakMap();
-/** The gradients and patterns of each context, for each `save()` that is open. @type {WeakMap<object, Record<string, object>[]>} */
+/** The settings that are kept of each context, for each `save()` that is open. @type {WeakMap<object, Record<string, unknown>[]>} */
 const styles = new WeakMap();
 
 /** Hold `part` for as long as the game could get it from `owner`. @param {object} owner @param {object} part */
@@ -12,12 +12,15 @@ export function keepWith(owner, part) {
   parts.set(owner, (parts.get(owner) ?? new Set()).add(part));
 }
 
-/** Hold a gradient or pattern until another takes its place. @param {object} context @param {string} name @param {object} style */
+/** Hold a setting, such as a gradient, until another takes its place. @param {object} context @param {string} name @param {unknown} style */
 export function keepStyle(context, name, style) {
-  const levels = styles.get(context) ?? [{}];
-  styles.set(context, levels);
-  levels[levels.length - 1][name] = style;
+  const levels = styles.get(context);
+  if (levels) levels[levels.length - 1][name] = style;
+  else styles.set(context, [{ [name]: style }]);
 }
+
+/** @param {object} context @param {string} name */
+export const keptStyle = (context, name) => styles.get(context)?.findLast((level) => name in level)?.[name];
 
 /** @param {object} context @param {boolean} isSave  Else it is a `restore()`. */
 export function stackStyles(context, isSave) {
