@@ -23,6 +23,7 @@ const STYLE = `
       appearance: none; box-sizing: border-box; margin: 0; padding: 1px 6px; border: 2px solid gray; border-radius: 0;
       background: #eee; color: #000; font-size: 13px; vertical-align: top;
     }
+    hr { border: 1px solid gray }
     input, select, textarea, progress, meter { width: 10em; height: 1.6em }
   }
   input[type=range], input[type=color], input[type=file], progress, meter, audio { opacity: 0 !important }

@@ -56,7 +56,9 @@ export function shownTexts() {
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       const text = node.nodeValue?.trim();
       const holder = node.parentElement ?? /** @type {ShadowRoot} */ (root).host;
-      if (text && holder?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) texts.push(text);
+      if (!text || !holder?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) continue;
+      // What stands in for these is not shown, although it may count as visible.
+      if (!holder.closest("canvas, audio, video, iframe")) texts.push(text);
     }
   }
   return texts;
