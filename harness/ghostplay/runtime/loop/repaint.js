@@ -91,7 +91,7 @@ function hasLayers(root) {
   return root.getAnimations().length > 0 || LAYERED.test(rulesIn(root) + inline.join());
 }
 
-/** Chromium draws a layer at the scale and the part of a pixel that it first saw it at, until it has been invisible. */
+/** Chromium keeps the scale and the subpixel offset with which it first drew a layer, until that has been invisible. */
 async function dropLayers() {
   if (!dom.roots.some(hasLayers)) return;
   reportOnce("traits", "newly-painted");
