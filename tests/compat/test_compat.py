@@ -24,8 +24,8 @@ from support.projects import (
 from support.recorded_pages import frames
 
 BODY = (
-    '<canvas id="c" width="480" height="200"><p>No canvas</p></canvas>'
-    '<p style="font: 30px cursive">Lives <i style="font-variant: small-caps">and a long way</i></p><button>Menu</button>'
+    '<canvas id="c" width="480" height="200"><p>No canvas</p></canvas><p style="font: 30px cursive">Lives '
+    '<i style="font-variant: small-caps">and a long way</i></p><button>Menu</button>'
 )
 GAME = """const pen = c.getContext("2d"), audio = new AudioContext(), look = { words: "Press space", beeps: true };
 const isFirefox = navigator.userAgent.includes("Firefox");
